@@ -1,0 +1,32 @@
+import type * as FileSystem from "node:fs";
+
+// Looked up on use, so that a browser bundle of the SDK has no "node:" import to resolve.
+function fileSystem(): typeof FileSystem {
+  return process.getBuiltinModule("node:fs");
+}
+
+/** Reads a UTF-8 file, without its byte order mark. Bytes that are not UTF-8 are an error. */
+export function readTextFile(path: string): string {
+  return new TextDecoder("utf-8", { fatal: true }).decode(fileSystem().readFileSync(path));
+}
+
+/** The size of a file in bytes, or `undefined` when nothing is at `path`. */
+export function fileSize(path: string): number | undefined {
+  return fileSystem().statSync(path, { throwIfNoEntry: false })?.size;
+}
+
+/** Creates a file that only its owner can read, with its folders. Never replaces a file. */
+export function createPrivateFile(path: string, text: string): void {
+  fileSystem().mkdirSync(siblingPath(path, "."), { recursive: true, mode: 0o700 });
+  fileSystem().writeFileSync(path, text, { mode: 0o600, flag: "wx" });
+}
+
+/** Removes a file, if it is there. */
+export function removeFile(path: string): void {
+  fileSystem().rmSync(path, { force: true });
+}
+
+/** The absolute path of `name` in the folder that holds `path`. */
+export function siblingPath(path: string, name: string): string {
+  return process.getBuiltinModule("node:path").resolve(path, "..", name);
+}

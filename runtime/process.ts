@@ -1,0 +1,55 @@
+import process from "node:process";
+import { text } from "node:stream/consumers";
+import { parseArgs, parseEnv } from "node:util";
+import { type Environment, processEnvironment } from "./environment.ts";
+import { fileSize, readTextFile } from "./files.ts";
+import { SettingError } from "./settings.ts";
+
+export { parseArgs };
+
+/** The process's variables, over those of a `.env` file in the working folder. */
+export function loadEnvironment(): Environment {
+  if (fileSize(".env") === undefined) return processEnvironment;
+  try {
+    const file = parseEnv(readTextFile(".env"));
+    return (name) => processEnvironment(name) ?? file[name];
+  } catch (cause) {
+    throw new SettingError("Cannot read .env: save it as UTF-8 and check its mode", { cause });
+  }
+}
+
+/** All of standard input, as text. */
+export function readStandardInput(): Promise<string> {
+  return text(process.stdin);
+}
+
+/** Writes to standard output exactly what it is given. */
+export function writeStandardOutput(output: string): void {
+  process.stdout.write(output);
+}
+
+/** Calls `listener` at each such signal, in place of the signal's default effect. */
+export function onSignal(signal: "SIGHUP" | "SIGINT" | "SIGTERM", listener: () => void): void {
+  process.on(signal, listener);
+}
+
+/** The process's resident memory in bytes, and the CPU time that it has used. */
+export function resourceUsage(): { residentBytes: number; cpuSeconds: number } {
+  const { user, system } = process.cpuUsage();
+  return { residentBytes: process.memoryUsage.rss(), cpuSeconds: (user + system) / 1e6 };
+}
+
+/**
+ * Runs a program to its end and exits with the code it returns. A failure is one line on standard
+ * error: its message names the cause, and a stack trace would bury that.
+ */
+export async function runMain(main: (args: string[]) => Promise<number | void>): Promise<void> {
+  let code = 1;
+  try {
+    code = await main(process.argv.slice(2)) ?? 0;
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : String(error));
+  }
+  // A pipe may still hold output that exiting would drop.
+  process.stdout.write("", () => process.exit(code));
+}

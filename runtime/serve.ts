@@ -1,0 +1,74 @@
+import { httpOrigin } from "./urls.ts";
+
+/** Answers one request. `peerAddress` gives the address at the other end of its connection. */
+export type Handler = (request: Request, peerAddress: () => string) => Response | Promise<Response>;
+
+/** Where to listen. Port 0 takes any free port. */
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** A listening HTTP server. */
+export interface Listener {
+  /** Its origin, with the port that it really took. */
+  url: string;
+  /** Takes no more connections, and resolves when the open requests have been answered. */
+  drain(): Promise<void>;
+  /** Ends every connection at once. */
+  close(): Promise<void>;
+}
+
+interface BunServer {
+  port: number;
+  requestIP(request: Request): { address: string } | null;
+  stop(closeConnections: boolean): Promise<void>;
+}
+
+declare const Bun: {
+  serve(options: {
+    hostname: string;
+    port: number;
+    idleTimeout: number;
+    development: boolean;
+    fetch(request: Request, server: BunServer): Response | Promise<Response>;
+  }): BunServer;
+};
+
+/** Serves HTTP with the runtime's own server. */
+export function serve(handler: Handler, address: Address): Listener {
+  return typeof Deno === "undefined" ? serveOnBun(handler, address) : serveOnDeno(handler, address);
+}
+
+function serveOnBun(handler: Handler, { host, port }: Address): Listener {
+  const server = Bun.serve({
+    hostname: host,
+    port,
+    // The default would cut any stream that is quiet for ten seconds.
+    idleTimeout: 0,
+    // The default would show source code to the caller when a handler throws.
+    development: false,
+    fetch: (request, server) => handler(request, () => server.requestIP(request)?.address ?? ""),
+  });
+  return {
+    url: httpOrigin(host, server.port),
+    drain: () => server.stop(false),
+    close: () => server.stop(true),
+  };
+}
+
+function serveOnDeno(handler: Handler, { host, port }: Address): Listener {
+  const closing = new AbortController();
+  const server = Deno.serve(
+    { hostname: host, port, signal: closing.signal, onListen() {} },
+    (request, info) => handler(request, () => info.remoteAddr.hostname),
+  );
+  return {
+    url: httpOrigin(host, server.addr.port),
+    drain: () => server.shutdown(),
+    close() {
+      closing.abort();
+      return server.finished;
+    },
+  };
+}
