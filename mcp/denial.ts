@@ -1,0 +1,37 @@
+/** A refused request. Its `message` is the `error` that the caller reads, and is stable. */
+export class Denial extends Error {
+  /** Always `Denial`. */
+  override readonly name = "Denial";
+  /** The HTTP status to answer with. */
+  readonly status: number;
+  /** The step or claim that failed, for a log. It holds nothing that the caller sent. */
+  readonly reason: string;
+  /** Headers that belong to the answer, such as `www-authenticate`. */
+  readonly headers: Readonly<Record<string, string>>;
+
+  /** Describes a refusal. */
+  constructor(status: number, message: string, reason = message, headers = {}) {
+    super(message);
+    this.status = status;
+    this.reason = reason;
+    this.headers = headers;
+  }
+
+  /** The answer: `{"error": message}`, with the status and headers. */
+  toResponse(): Response {
+    return Response.json({ error: this.message }, { status: this.status, headers: this.headers });
+  }
+}
+
+/** A `WWW-Authenticate` header (RFC 6750, section 3). No value may hold `"` or `\`. */
+export function challenge(parameters: Record<string, string | undefined>): Record<string, string> {
+  const written = Object.entries(parameters)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}="${value}"`);
+  return { "www-authenticate": `Bearer ${written.join(", ")}` };
+}
+
+/** The answer of gateway and tool server alike when the realm's keys cannot be had. */
+export function keysUnavailable(): Denial {
+  return new Denial(503, "signing keys unavailable", "no keys", { "retry-after": "1" });
+}

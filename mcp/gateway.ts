@@ -1,0 +1,139 @@
+import type { Log } from "../runtime/log.ts";
+import { SettingError } from "../runtime/settings.ts";
+import { admit } from "./admission.ts";
+import type { GatewayConfig } from "./config.ts";
+import { Denial } from "./denial.ts";
+import { type Exchange, REQUEST_ID_HEADER, type RequestRecord } from "./exchange.ts";
+import { METADATA_PREFIX, resourceMetadata } from "./metadata.ts";
+import { checkOrigin, preflight, shareWith } from "./origins.ts";
+import { parseConfig } from "./parse_config.ts";
+import { relay } from "./relay.ts";
+import { createRouteTable } from "./routes.ts";
+import { createSessionSeal } from "./sessions.ts";
+
+/** What a gateway needs beyond its configuration. */
+export interface GatewayOptions {
+  /**
+   * Binds each `Mcp-Session-Id` to its route and subject. Replicas must share it, and it must have
+   * 32 characters or more. Default: a random one, so that sessions end with the gateway.
+   */
+  sessionSecret?: string | undefined;
+  /** Accepts `http:` issuers and key sets on other hosts. Default: false. */
+  allowInsecureHttp?: boolean | undefined;
+  /** Told of each request, and of failed key fetches. Default: nothing is logged. */
+  log?: Log | undefined;
+  /** Replaces the global `fetch`. */
+  fetch?: typeof fetch | undefined;
+  /** Replaces `Date.now`. */
+  now?: (() => number) | undefined;
+}
+
+/** A fetch handler that guards tool servers. */
+export interface Gateway {
+  /** Answers one request. It never rejects. */
+  (request: Request): Promise<Response>;
+  /**
+   * Serves later requests under `config`. Open streams and sessions go on.
+   *
+   * @throws {SettingError} When `config` is wrong. Nothing has changed then.
+   */
+  reload(config: GatewayConfig): void;
+}
+
+const MIN_SECRET_LENGTH = 32;
+const ROUTE_PATH = /^\/([^/]+\/([^/]+))\/mcp$/;
+
+/**
+ * Creates a gateway, which relays `/<workspace>/<stack>/mcp` to that stack's tool server for callers
+ * who have both one of the route's keys and a token that its registration accepts.
+ *
+ * @throws {SettingError} When `config` is wrong or unsafe. The message names the field.
+ */
+export function createGateway(config: GatewayConfig, options: GatewayOptions = {}): Gateway {
+  const { allowInsecureHttp = false, sessionSecret = crypto.randomUUID() } = options;
+  const { fetch = globalThis.fetch, now = Date.now, log = () => {} } = options;
+  if (sessionSecret.length < MIN_SECRET_LENGTH) {
+    throw new SettingError(
+      `GATEWAY_SESSION_SECRET must have ${MIN_SECRET_LENGTH} random characters or more`,
+    );
+  }
+  const dependencies = { fetch, now, log, sessions: createSessionSeal(sessionSecret) };
+  let table = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies);
+
+  async function dispatch(exchange: Exchange, path: string, startedAt: number): Promise<Response> {
+    const { request, table, record } = exchange;
+    const wantsMetadata = path.startsWith(METADATA_PREFIX);
+    const [, name, stack] =
+      ROUTE_PATH.exec(path.slice(wantsMetadata ? METADATA_PREFIX.length : 0)) ??
+        [];
+    if (!name || !stack) throw new Denial(404, "not found");
+    const route = table.routes.get(name);
+    record.route = route?.name;
+
+    if (request.method === "OPTIONS" && request.headers.has("origin")) return preflight(request);
+    if (wantsMetadata) {
+      if (!route) throw new Denial(404, "not found");
+      checkMethod(request, ["GET", "HEAD"]);
+      return resourceMetadata(table, route, request);
+    }
+    checkMethod(request, ["POST", "GET", "DELETE"]);
+    return await relay(exchange, await admit(exchange, { stack, route }, startedAt), dependencies);
+  }
+
+  async function gateway(request: Request): Promise<Response> {
+    const path = URL.parse(request.url)?.pathname ?? "";
+    if (path === "/healthz") return Response.json({ status: "ok" });
+
+    const startedAt = now();
+    const record = createRecord(request);
+    let origin: string | null = null;
+    let response: Response;
+    try {
+      origin = checkOrigin(request, table.allowedOrigins);
+      response = await dispatch({ request, table, record }, path, startedAt);
+    } catch (error) {
+      // Another error's message might quote a header, so only its name is logged.
+      const denial = error instanceof Denial
+        ? error
+        : new Denial(500, "internal error", (error as Error).name);
+      record.error = denial.message;
+      record.reason = denial.reason;
+      response = denial.toResponse();
+    }
+    response.headers.set(REQUEST_ID_HEADER, record.requestId);
+    if (origin) shareWith(origin, response);
+
+    record.status = response.status;
+    record.durationMs = now() - startedAt;
+    log(record.status >= 500 ? "error" : record.error ? "warn" : "info", "request", record);
+    return response;
+  }
+
+  function reload(config: GatewayConfig): void {
+    table = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies, table);
+  }
+
+  return Object.assign(gateway, { reload });
+}
+
+function checkMethod({ method }: Request, allowed: string[]): void {
+  if (allowed.includes(method)) return;
+  throw new Denial(405, "method not allowed", "method", { allow: allowed.join(", ") });
+}
+
+function createRecord({ method }: Request): RequestRecord {
+  return {
+    requestId: crypto.randomUUID(),
+    // Some servers pass on any word as a method.
+    method: method.slice(0, 16),
+    route: undefined,
+    status: 0,
+    durationMs: 0,
+    key: undefined,
+    clientId: undefined,
+    rpcMethod: undefined,
+    tool: undefined,
+    error: undefined,
+    reason: undefined,
+  };
+}

@@ -1,0 +1,46 @@
+/** One name in a JSON object. */
+export interface Member {
+  name: string;
+  /** Whether the same object has had this name before. `JSON.parse` keeps the last, others the first. */
+  repeated: boolean;
+}
+
+/** The members of the objects in valid JSON, down to `maxDepth` objects deep. Arrays do not count. */
+export function* membersOf(json: string, maxDepth: number): Generator<Member> {
+  const seen: Set<string>[] = [];
+  let depth = 0;
+  let stringStart = 0;
+  let stringEnd = 0;
+
+  for (let i = 0; i < json.length; i++) {
+    switch (json[i]) {
+      case '"':
+        stringStart = i;
+        stringEnd = i = closingQuote(json, i);
+        break;
+      case "{":
+        if (++depth <= maxDepth) seen[depth] = new Set();
+        break;
+      case "}":
+        depth--;
+        break;
+      case ":":
+        if (depth <= maxDepth) {
+          const name: string = JSON.parse(json.slice(stringStart, stringEnd + 1));
+          yield { name, repeated: seen[depth]!.has(name) };
+          seen[depth]!.add(name);
+        }
+    }
+  }
+}
+
+function closingQuote(json: string, opening: number): number {
+  let quote = opening;
+  let backslashes: number;
+  do {
+    quote = json.indexOf('"', quote + 1);
+    backslashes = 0;
+    while (json[quote - backslashes - 1] === "\\") backslashes++;
+  } while (backslashes % 2 === 1);
+  return quote;
+}

@@ -1,0 +1,31 @@
+/**
+ * A gateway that checks a key and a JWT before it relays MCP to a tool server, and the same check
+ * for the tool server to repeat.
+ *
+ * @example Protect a tool server
+ * ```ts
+ * import { protect } from "@gatehouse/stack/mcp";
+ *
+ * const handler = protect((_request, identity) => Response.json({ hello: identity.clientId }), {
+ *   issuer: "https://auth.example/realms/main",
+ *   audience: "chat-mcp",
+ *   authorizedParty: "chat-client",
+ *   workspace: "ws-1",
+ * });
+ *
+ * const response = await handler(new Request("http://localhost/mcp"));
+ * console.log(response.status, await response.json()); // 401 { error: "unauthorized" }
+ * ```
+ *
+ * @module
+ */
+
+export type { Environment } from "../runtime/environment.ts";
+export type { Log, LogFields } from "../runtime/log.ts";
+export { SettingError } from "../runtime/settings.ts";
+export type { ClaimRule } from "./claims.ts";
+export type { ApiKeyConfig, GatewayConfig, JwtValidationConfig, RouteConfig } from "./config.ts";
+export { Denial } from "./denial.ts";
+export { createGateway, type Gateway, type GatewayOptions } from "./gateway.ts";
+export type { Identity } from "./tokens.ts";
+export { createVerifier, protect, type VerifierOptions, type Verify } from "./verify.ts";

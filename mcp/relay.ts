@@ -1,0 +1,173 @@
+import { readBody } from "../runtime/body.ts";
+import { Denial } from "./denial.ts";
+import { type Caller, type Exchange, REQUEST_ID_HEADER } from "./exchange.ts";
+import { MAX_BATCH_SIZE, namesForLog, readPayload } from "./messages.ts";
+import { routeChallenge } from "./metadata.ts";
+import { SESSION_HEADER, type SessionSeal } from "./sessions.ts";
+import { filterAnswer, filterEvents } from "./tool_list.ts";
+import { enforceToolRules } from "./tool_rules.ts";
+
+// Besides these, only Mcp-* headers cross the gateway: no cookie, key or hop's own header does.
+const REQUEST_HEADERS = new Set([
+  "accept",
+  "content-type",
+  "last-event-id",
+  "traceparent",
+  "tracestate",
+]);
+// Not Content-Encoding or Content-Length: `fetch` has decoded the body that they describe.
+const RESPONSE_HEADERS = new Set(["content-type", "cache-control", "allow", "retry-after"]);
+
+/** From this revision on there are no sessions, and an id is ignored. Revisions are dates. */
+const FIRST_STATELESS_REVISION = "2026-07-28";
+
+/** What the relay takes from its surroundings. */
+export interface RelayDependencies {
+  fetch: typeof fetch;
+  sessions: SessionSeal;
+}
+
+type HeaderValues = Record<string, string>;
+
+/** Passes an admitted request to the tool server, and its answer back as it arrives. */
+export async function relay(
+  exchange: Exchange,
+  caller: Caller,
+  { fetch, sessions }: RelayDependencies,
+): Promise<Response> {
+  const { request, record } = exchange;
+  const { route } = caller;
+  const owner = { route: route.name, subject: caller.subject };
+
+  const headers = pickHeaders(request.headers, REQUEST_HEADERS);
+  headers.authorization = caller.authorization;
+  headers[REQUEST_ID_HEADER] = record.requestId;
+
+  const sealedId = headers[SESSION_HEADER];
+  const sessionId = sealedId && await sessions.open(sealedId, owner);
+  if (sessionId) headers[SESSION_HEADER] = sessionId;
+  else if (sealedId !== undefined) dropSession(headers);
+
+  const { body, mayListTools } = request.method === "POST"
+    ? await readMessages(exchange, caller)
+    // A resumed stream replays earlier answers, lists among them.
+    : { body: null, mayListTools: true };
+
+  return await whileCallerWaits(request, route.timeoutMs, async (signal) => {
+    // `timeout` is Bun's: by default it ends a stream that has been quiet for five minutes.
+    const init = { method: request.method, headers, body, signal, timeout: false };
+    const answer = await fetch(route.upstream, { ...init, redirect: "manual" });
+    const { status } = answer;
+    if (status >= 300 && status < 400) {
+      await answer.body?.cancel();
+      throw new Denial(502, "tool server redirected", `status ${status}`);
+    }
+
+    const answerHeaders = headersForCaller(answer, exchange, caller);
+    const answeredId = answerHeaders[SESSION_HEADER];
+    if (answeredId) {
+      answerHeaders[SESSION_HEADER] = answeredId === sessionId
+        ? sealedId!
+        : await sessions.seal(answeredId, owner);
+    }
+
+    let answerBody: BodyInit | null = answer.body;
+    if (answer.body && answer.ok && route.allowedTools && mayListTools) {
+      answerBody = isEventStream(answerHeaders)
+        ? filterEvents(answer.body, route.allowedTools)
+        : await filterAnswer(answer, route.allowedTools) || null;
+    }
+    return new Response(answerBody, { status, headers: answerHeaders });
+  });
+}
+
+/** Deals with an id that is not this caller's. A 404 makes a client initialize again. */
+function dropSession(headers: HeaderValues): void {
+  if ((headers["mcp-protocol-version"] ?? "") < FIRST_STATELESS_REVISION) {
+    throw new Denial(404, "session not found");
+  }
+  delete headers[SESSION_HEADER];
+}
+
+/** Reads a POST's body, notes what it asks for, and holds it to the route's limits and rules. */
+async function readMessages({ request, record }: Exchange, { route }: Caller) {
+  const body = await new Promise<Uint8Array<ArrayBuffer> | undefined>((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Denial(408, "body too slow")), route.timeoutMs);
+    readBody(request, route.maxBodyBytes)
+      .then(resolve, () => reject(callerLeft()))
+      .finally(() => clearTimeout(timer));
+  });
+  if (!body) throw new Denial(413, `body over ${route.maxBodyBytes} bytes`);
+
+  // Without rules, a body that makes no sense is the tool server's to refuse, in its own words.
+  const payload = readPayload(body);
+  const messages = payload?.messages ?? [];
+  if (messages.length > MAX_BATCH_SIZE) {
+    throw new Denial(413, `batch over ${MAX_BATCH_SIZE} messages`);
+  }
+  record.rpcMethod = namesForLog(messages, "method");
+  record.tool = namesForLog(messages, "tool");
+  if (route.allowedTools) enforceToolRules(route.allowedTools, payload, request.headers);
+  return { body, mayListTools: messages.some(({ method }) => method === "tools/list") };
+}
+
+/**
+ * Runs `ask` with a signal that aborts when the caller leaves or the time is up. Once the answer
+ * has begun neither applies: a caller who leaves then cancels its body, which is the tool server's.
+ */
+async function whileCallerWaits(
+  { signal: leaving }: Request,
+  timeoutMs: number,
+  ask: (signal: AbortSignal) => Promise<Response>,
+): Promise<Response> {
+  if (leaving.aborted) throw callerLeft();
+  const asking = new AbortController();
+  const abort = () => asking.abort();
+  const timer = setTimeout(abort, timeoutMs);
+  leaving.addEventListener("abort", abort);
+  try {
+    return await ask(asking.signal);
+  } catch (error) {
+    if (error instanceof Denial) throw error;
+    if (leaving.aborted) throw callerLeft();
+    if (asking.signal.aborted) throw new Denial(504, "tool server too slow");
+    throw new Denial(502, "tool server unreachable");
+  } finally {
+    clearTimeout(timer);
+    leaving.removeEventListener("abort", abort);
+  }
+}
+
+/** Nobody reads this answer. Its status is the one that nginx logs for the same event. */
+function callerLeft(): Denial {
+  return new Denial(499, "caller left");
+}
+
+function headersForCaller(answer: Response, exchange: Exchange, { route }: Caller): HeaderValues {
+  const headers = pickHeaders(answer.headers, RESPONSE_HEADERS);
+  if (isEventStream(headers)) headers["x-accel-buffering"] = "no";
+
+  if (answer.status === 401 || (answer.status === 403 && answer.headers.has("www-authenticate"))) {
+    // The tool server's challenge may point at metadata that only the gateway can reach.
+    const theirs = answer.headers.get("www-authenticate") ?? "";
+    const error = /\berror="(\w+)"/.exec(theirs)?.[1];
+    const scope = /\bscope="([^"\\]+)"/.exec(theirs)?.[1];
+    Object.assign(
+      headers,
+      routeChallenge(exchange.table, route, exchange.request, { error, scope }),
+    );
+  }
+  return headers;
+}
+
+function pickHeaders(headers: Headers, names: ReadonlySet<string>): HeaderValues {
+  const picked: HeaderValues = {};
+  for (const [name, value] of headers) {
+    if (names.has(name) || name.startsWith("mcp-")) picked[name] = value;
+  }
+  return picked;
+}
+
+function isEventStream(headers: HeaderValues): boolean {
+  return /^text\/event-stream/i.test(headers["content-type"] ?? "");
+}

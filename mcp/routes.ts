@@ -1,0 +1,106 @@
+import { valuesOf } from "./claims.ts";
+import { type GatewayConfig, type RouteConfig, routeName } from "./config.ts";
+import { createKeyFinder } from "./gateway_keys.ts";
+import { createRateLimit, type RateLimit } from "./rate_limit.ts";
+import {
+  createSigningKeys,
+  type KeyDependencies,
+  MAX_KEY_AGE_SECONDS,
+  type SigningKeys,
+} from "./signing_keys.ts";
+import { createTokenChecker, type TokenChecker } from "./tokens.ts";
+
+const DEFAULT_MAX_BODY_BYTES = 4 * 1024 * 1024;
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+/** A registration, ready to serve. */
+export interface Route {
+  name: string;
+  stack: string;
+  upstream: string;
+  issuer: string;
+  scopes: string[];
+  tokenHeader: string;
+  checkToken: TokenChecker;
+  allowedTools: ReadonlySet<string> | undefined;
+  maxBodyBytes: number;
+  timeoutMs: number;
+}
+
+/** Whoever has one gateway key. */
+export interface KeyHolder {
+  name: string;
+  route: Route;
+  rateLimit: RateLimit | undefined;
+}
+
+/** Everything that one configuration decides. A reload replaces it whole. */
+export interface RouteTable {
+  routes: ReadonlyMap<string, Route>;
+  findKey(key: string): KeyHolder | Promise<KeyHolder | undefined>;
+  publicUrl: string | undefined;
+  allowedOrigins: ReadonlySet<string>;
+  /** What the next table takes over, so that a reload neither needs the realm nor lifts a limit. */
+  lasting: { signingKeys: Map<string, SigningKeys>; rateLimits: Map<string, RateLimit> };
+}
+
+/** Builds the table for a checked configuration. */
+export function createRouteTable(
+  config: GatewayConfig,
+  dependencies: KeyDependencies,
+  previous?: RouteTable,
+): RouteTable {
+  const lasting: RouteTable["lasting"] = { signingKeys: new Map(), rateLimits: new Map() };
+
+  function signingKeysOf({ jwt_validation }: RouteConfig): SigningKeys {
+    const { jwksUri, cacheMaxAge = MAX_KEY_AGE_SECONDS } = jwt_validation;
+    const id = `${cacheMaxAge} ${jwksUri}`;
+    const keys = lasting.signingKeys.get(id) ?? previous?.lasting.signingKeys.get(id) ??
+      createSigningKeys(jwksUri, cacheMaxAge, dependencies);
+    lasting.signingKeys.set(id, keys);
+    return keys;
+  }
+
+  function rateLimitOf(digest: string, perMinute: number | undefined): RateLimit | undefined {
+    if (!perMinute) return undefined;
+    const id = `${perMinute} ${digest}`;
+    const limit = previous?.lasting.rateLimits.get(id) ?? createRateLimit(perMinute);
+    lasting.rateLimits.set(id, limit);
+    return limit;
+  }
+
+  const routes = new Map<string, Route>();
+  const holders = new Map<string, KeyHolder>();
+  for (const registration of config.routes) {
+    const route = createRoute(registration, signingKeysOf(registration), dependencies.now);
+    routes.set(route.name, route);
+    for (const { name, sha256 } of registration.api_keys) {
+      const rateLimit = rateLimitOf(sha256, registration.requests_per_minute);
+      holders.set(sha256, { name, route, rateLimit });
+    }
+  }
+
+  return {
+    routes,
+    findKey: createKeyFinder(holders),
+    publicUrl: config.public_url,
+    allowedOrigins: new Set(config.allowed_origins),
+    lasting,
+  };
+}
+
+function createRoute(registration: RouteConfig, keys: SigningKeys, now: () => number): Route {
+  const { stack, upstream, jwt_validation: validation, tools } = registration;
+  return {
+    name: routeName(registration),
+    stack,
+    upstream,
+    issuer: valuesOf(validation.claimValues.iss)[0]!,
+    scopes: valuesOf(validation.claimValues.scope),
+    tokenHeader: validation.headerKey.toLowerCase(),
+    checkToken: createTokenChecker(validation, keys, now),
+    allowedTools: tools && new Set(tools.allow),
+    maxBodyBytes: registration.max_body_bytes ?? DEFAULT_MAX_BODY_BYTES,
+    timeoutMs: (registration.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+  };
+}
