@@ -77,3 +77,8 @@ export function required(value: string | undefined, option: string): string {
   if (!value?.trim()) throw new SettingError(`${option} is required: --help shows the usage`);
   return value.trim();
 }
+
+/** The names in an option that may be repeated, or hold several with commas between. */
+export function namesIn(values: string[]): string[] {
+  return values.flatMap((value) => value.split(",")).map((name) => name.trim()).filter(Boolean);
+}

@@ -1,0 +1,137 @@
+import * as v from "valibot";
+import type { Environment } from "../../../runtime/environment.ts";
+import { parseArgs } from "../../../runtime/process.ts";
+import { httpUrl, readSetting, SettingError } from "../../../runtime/settings.ts";
+import { valuesOf } from "../../claims.ts";
+import { type GatewayConfig, type RouteConfig, routeName } from "../../config.ts";
+import { isObject } from "../../messages.ts";
+import { realmEndpoint, realmUrl } from "../../realm.ts";
+import {
+  allowsInsecureHttp,
+  configPath,
+  namesIn,
+  readConfig,
+  readJsonFile,
+  readSecretOption,
+  required,
+} from "../inputs.ts";
+
+/** A route, with the secrets of its caller. */
+export interface Stack {
+  route: RouteConfig;
+  key: string;
+  clientSecret: string;
+  tokenUrl: string;
+}
+
+/** A list of tools, as evidence records it. The digest covers descriptions and schemas too. */
+export interface ToolList {
+  names: string[];
+  sha256?: string | undefined;
+}
+
+/** What `check` was asked to do. */
+export interface Plan {
+  config: GatewayConfig;
+  gatewayUrl: string;
+  own: Stack;
+  /** A second stack, whose credentials must not open the first one's route, nor the reverse. */
+  other: Stack | undefined;
+  call: { name: string; arguments: Record<string, unknown> };
+  expectedTools: ToolList | undefined;
+  direct: boolean;
+  stateless: boolean;
+  retiredKey: string | undefined;
+  retiredToken: string | undefined;
+}
+
+const OPTIONS = {
+  url: { type: "string" },
+  "token-url": { type: "string" },
+  route: { type: "string" },
+  "key-file": { type: "string" },
+  "client-secret-file": { type: "string" },
+  tool: { type: "string" },
+  arguments: { type: "string", default: "{}" },
+  "expect-tools": { type: "string", multiple: true },
+  baseline: { type: "string" },
+  "other-route": { type: "string" },
+  "other-key-file": { type: "string" },
+  "other-client-secret-file": { type: "string" },
+  "retired-key-file": { type: "string" },
+  "retired-token-file": { type: "string" },
+  "skip-direct": { type: "boolean", default: false },
+  stateless: { type: "boolean", default: false },
+} as const;
+
+/** Reads the command's options, and the files that they name. */
+export async function readPlan(args: string[], environment: Environment): Promise<Plan> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const config = readConfig(configPath(positionals), environment);
+  if (Object.values(values).filter((value) => value === "-").length > 1) {
+    throw new SettingError("Only one secret can come from standard input: use files for the rest");
+  }
+  if (values.baseline && values["expect-tools"]) {
+    throw new SettingError("Give --baseline or --expect-tools, not both");
+  }
+  const realm = realmUrl(allowsInsecureHttp(environment));
+  const tokenUrl = readSetting(() => values["token-url"], "--token-url", realm);
+
+  function secret(option: keyof typeof OPTIONS & `${string}-file`): Promise<string> {
+    return readSecretOption(required(values[option], `--${option}`), `--${option}`);
+  }
+  async function stack(prefix: "" | "other-"): Promise<Stack> {
+    const route = findRoute(config, values[`${prefix}route`], `--${prefix}route`);
+    const issuer = valuesOf(route.jwt_validation.claimValues.iss)[0]!;
+    return {
+      route,
+      key: await secret(`${prefix}key-file`),
+      clientSecret: await secret(`${prefix}client-secret-file`),
+      tokenUrl: tokenUrl ?? realmEndpoint(issuer, "token"),
+    };
+  }
+
+  const own = await stack("");
+  const hasOther = Object.keys(values).some((option) => option.startsWith("other-"));
+  const other = hasOther ? await stack("other-") : undefined;
+  if (other?.route.stack === own.route.stack) {
+    throw new SettingError("--other-route must belong to another stack");
+  }
+  const url = readSetting(() => values.url, "--url", httpUrl);
+  return {
+    config,
+    gatewayUrl: url?.replace(/\/$/, "") ?? config.public_url ?? "http://127.0.0.1:8001",
+    own,
+    other,
+    call: { name: required(values.tool, "--tool"), arguments: readArguments(values.arguments) },
+    expectedTools: values.baseline
+      ? readBaseline(values.baseline)
+      : values["expect-tools"] && { names: namesIn(values["expect-tools"]).sort() },
+    direct: !values["skip-direct"],
+    stateless: values.stateless,
+    retiredKey: values["retired-key-file"] && await secret("retired-key-file"),
+    retiredToken: values["retired-token-file"] &&
+      (await secret("retired-token-file")).replace(/^Bearer +/i, ""),
+  };
+}
+
+function findRoute({ routes }: GatewayConfig, name: string | undefined, option: string) {
+  const found = routes.filter((route) => name === undefined || routeName(route) === name);
+  if (found.length === 1) return found[0]!;
+  throw new SettingError(`${option} must be one of: ${routes.map(routeName).join(", ")}`);
+}
+
+function readArguments(json: string): Record<string, unknown> {
+  const result = v.safeParse(v.pipe(v.string(), v.parseJson()), json);
+  if (result.success && isObject(result.output)) return result.output;
+  throw new SettingError(`--arguments must be a JSON object, such as '{"text":"hello"}'`);
+}
+
+function readBaseline(path: string): ToolList {
+  const evidence = v.object({
+    tools: v.object({ names: v.array(v.string()), sha256: v.string() }),
+  });
+  const result = v.safeParse(evidence, readJsonFile(path));
+  if (result.success) return result.output.tools;
+  throw new SettingError("--baseline must name the output of an earlier check that listed tools");
+}

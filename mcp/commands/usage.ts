@@ -1,0 +1,43 @@
+/** What `--help` prints. */
+export const USAGE = `Usage: gatehouse-gateway [init | key | check] [FILE] [options]
+
+FILE is the configuration, gateway.json by default. A secret is never an argument: each
+option below that reads one takes a file, or - for standard input.
+
+gatehouse-gateway [FILE]
+  Serves FILE's routes. SIGHUP reloads FILE; SIGTERM drains and stops.
+  Settings: HOST, PORT (8001), METRICS_PORT, DRAIN_SECONDS, GATEWAY_SESSION_SECRET[_FILE],
+  ALLOW_INSECURE_HTTP.
+
+gatehouse-gateway init [FILE] --issuer URL --workspace ID --upstream URL
+  Adds a route to FILE, creating it if need be, and makes the route's first key.
+  --stack NAME               default: chat
+  --audience NAME            default: <stack>-mcp
+  --client-id ID             default: <stack>-client
+  --allow TOOL,...           the only tools to offer; default: all
+  --key-file PATH            where the key goes; default: <workspace>-<stack>.key beside FILE
+
+gatehouse-gateway key
+  Makes a gateway key. Prints it, and on standard error its entry for api_keys.
+  --name NAME                what the log calls it; default: key-<date>
+  --out PATH                 saves the key there, and prints only the entry
+  --in PATH                  prints the entry for a key that you have
+
+gatehouse-gateway check [FILE] --key-file PATH --client-secret-file PATH --tool NAME
+  Proves that a running route admits its caller and nobody else. Prints evidence as JSON,
+  and exits with 1 if anything failed. NAME is a tool that is safe to call.
+  --arguments JSON           the tool's arguments; default: {}
+  --route WORKSPACE/STACK    needed when FILE has several
+  --url URL                  the gateway; default: public_url, or http://127.0.0.1:8001
+  --token-url URL            default: <issuer>/protocol/openid-connect/token
+  --expect-tools TOOL,...    fails unless exactly these are listed
+  --baseline PATH            fails unless the tools are those in this earlier evidence
+  --other-route WORKSPACE/STACK, --other-key-file PATH, --other-client-secret-file PATH
+                             tries each stack's key and token at the other's route
+  --retired-key-file PATH    a gateway key that must be refused
+  --retired-token-file PATH  a token that must be refused
+  --skip-direct              for when the tool server cannot be reached from here
+  --stateless                speaks MCP 2026-07-28, which has no initialize
+
+gatehouse-gateway --help | --version
+`;
