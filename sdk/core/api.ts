@@ -1,0 +1,159 @@
+import * as v from "valibot";
+import { readBody } from "../../runtime/body.ts";
+import { HTTP_FORCE_RETRY_STATUS_CODES, MAX_NUMBER_OF_RETRIES } from "../constants.ts";
+import { check } from "./check.ts";
+import { invalidResponse, SecSdkException } from "./errors.ts";
+import { networkError, refusalError } from "./failures.ts";
+import { readObject, type Reply } from "./replies.ts";
+import { type CallArguments, type EncodedRequest, encodeRequest, type Route } from "./request.ts";
+import * as is from "./schemas.ts";
+import { sleep, withDeadline } from "./time.ts";
+import type { ClientOptions, RequestOptions } from "./types.ts";
+
+/** What proves one request's sender. */
+export interface Proof {
+  /** The headers to send. */
+  headers: Record<string, string>;
+  /** What must never show in an error. */
+  secrets: string[];
+  /** Drops a token that was refused, where another can be had. */
+  discard?: () => void;
+}
+
+/** Gives the proof for a request with this body. */
+export type Credentials = (body: EncodedRequest["body"], signal: AbortSignal) => Promise<Proof>;
+
+/** One call: its arguments, and how it departs from the usual. */
+export interface Call<T> extends CallArguments {
+  /** Turns a successful reply into the result. Default: a JSON object. */
+  read?: (reply: Reply) => T;
+  /** A repeat would lose a key or spend quota, so only a 503, which did no work, is retried. */
+  costly?: boolean;
+  /** A credential that travels in the URL. */
+  secret?: string;
+}
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const FIRST_BACKOFF_MS = 250;
+const MAX_RETRY_WAIT_MS = 60_000;
+const MAX_REPLY_BYTES = 268_435_456;
+
+const requestOptionsSchema = v.object(
+  {
+    signal: v.optional(v.instance(AbortSignal)),
+    timeoutMs: v.optional(is.milliseconds),
+    numRetries: v.optional(is.integer(0, MAX_NUMBER_OF_RETRIES)),
+  } satisfies is.Entries<RequestOptions>,
+);
+
+/**
+ * The pipeline that every operation goes through, bound to one address and its credentials.
+ *
+ * @internal
+ */
+export class Api {
+  readonly #base: string;
+  readonly #credentials: Credentials;
+  readonly #defaults: ClientOptions;
+
+  constructor(
+    endpoint: string,
+    credentials: Credentials,
+    { fetch, numRetries, timeoutMs }: ClientOptions,
+  ) {
+    this.#base = endpoint.replace(/\/+$/, "");
+    this.#credentials = credentials;
+    this.#defaults = { fetch, numRetries, timeoutMs };
+  }
+
+  /** Checks the arguments, then sends the request until it succeeds or may not be repeated. */
+  async request<T>(route: Route, call: Call<T>, options: RequestOptions | undefined): Promise<T> {
+    const request = encodeRequest(route, call);
+    // A signal that was put among a list's options is meant for the call all the same.
+    const given = call.query ? { ...call.query[1] as object, ...options } : options ?? {};
+    const settings = check(requestOptionsSchema, given, `call ${route}`);
+    const timeoutMs = settings.timeoutMs ?? this.#defaults.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const numRetries = settings.numRetries ?? this.#defaults.numRetries ?? MAX_NUMBER_OF_RETRIES;
+    const cautious = call.costly === true && settings.numRetries === undefined;
+    const deadline = Date.now() + timeoutMs;
+
+    const reply = await withDeadline(route, timeoutMs, settings.signal, async (signal) => {
+      let retries = 0;
+      let renewed = false;
+      while (true) {
+        const proof = await this.#credentials(request.body, signal);
+        let failure: SecSdkException;
+        try {
+          const reply = await this.#send(route, request, proof, signal);
+          if (reply.status >= 200 && reply.status < 300) return reply;
+          if (!renewed && proof.discard && refusesToken(reply)) {
+            renewed = true;
+            proof.discard();
+            continue;
+          }
+          failure = refusalError(reply, [...proof.secrets, call.secret ?? ""]);
+        } catch (cause) {
+          signal.throwIfAborted();
+          if (cause instanceof SecSdkException) throw cause;
+          // The runtime's error quotes the URL.
+          failure = networkError(route, call.secret ? undefined : cause);
+        }
+        const waitMs = backoffMs(failure, retries);
+        // Past the deadline, this failure says more than the time-out that would follow.
+        const mayRetry = retries++ < numRetries && Date.now() + waitMs < deadline;
+        if (!mayRetry || !isPassing(failure, cautious)) throw failure;
+        await sleep(waitMs, signal);
+      }
+    });
+    return (call.read ?? readObject<T>)(reply);
+  }
+
+  async #send(
+    route: Route,
+    { method, target, body }: EncodedRequest,
+    proof: Proof,
+    signal: AbortSignal,
+  ): Promise<Reply> {
+    const response = await (this.#defaults.fetch ?? fetch)(this.#base + target, {
+      method,
+      headers: body instanceof Uint8Array
+        ? { "content-type": "application/json", ...proof.headers }
+        : proof.headers,
+      body: body ?? null,
+      signal,
+      // Following one would hand the API key, and the content, to whoever it names.
+      redirect: "manual",
+    });
+    const { status, headers } = response;
+    const bytes = await readReplyBody(response);
+    if (!bytes) throw invalidResponse(`The reply to ${route} is over 256 MiB`, { route, status });
+    return { route, status, headers, bytes };
+  }
+}
+
+async function readReplyBody(response: Response): Promise<Uint8Array | undefined> {
+  const { headers } = response;
+  // HTTP framing holds an uncompressed body to its declared length, and this read is the cheaper.
+  const declared = headers.has("content-encoding") ? null : headers.get("content-length");
+  if (declared === null) return await readBody(response, MAX_REPLY_BYTES);
+  if (Number(declared) <= MAX_REPLY_BYTES) return new Uint8Array(await response.arrayBuffer());
+  await response.body?.cancel();
+}
+
+/** An expired token gets either status. A new one cannot help where a policy has said no. */
+function refusesToken({ status, headers }: Reply): boolean {
+  return status === 401 || (status === 403 && headers.get("x-opa-decision") !== "false");
+}
+
+/** Whether the same request may fare better later. Without a status, the network failed. */
+function isPassing({ status }: SecSdkException, cautious: boolean): boolean {
+  if (cautious) return status === 503;
+  return status === undefined || HTTP_FORCE_RETRY_STATUS_CODES.includes(status);
+}
+
+function backoffMs({ retryAfterMs }: SecSdkException, retries: number): number {
+  return Math.min(
+    retryAfterMs ?? Math.random() * FIRST_BACKOFF_MS * 2 ** retries,
+    MAX_RETRY_WAIT_MS,
+  );
+}

@@ -1,0 +1,63 @@
+import * as v from "valibot";
+import type { Credentials } from "../core/api.ts";
+import { check } from "../core/check.ts";
+import { missingSetting } from "../core/errors.ts";
+import * as is from "../core/schemas.ts";
+import { CREATE_CLIENT, readOption } from "../core/settings.ts";
+import type { InitOptions } from "./request_types.ts";
+
+const MAX_CREDENTIAL_LENGTH = 2048;
+
+// Checked here, because the error that `Headers` throws for a bad value would quote it.
+const credentialSchema = v.optional(
+  v.pipe(is.text(1, MAX_CREDENTIAL_LENGTH), v.regex(/^[ -~]+$/, "must be one line of ASCII")),
+);
+
+function readCredential(options: InitOptions, name: "apiKey" | "apiToken", variable: string) {
+  return check(
+    credentialSchema,
+    readOption(options, name, [variable]),
+    CREATE_CLIENT,
+    `${name} or ${variable}`,
+  );
+}
+
+/** The Scan API's credentials: a key, a token or both, and an HMAC of each body. */
+export function scanCredentials(options: InitOptions): Credentials {
+  const apiKey = readCredential(options, "apiKey", "SVC_AI_SEC_API_KEY");
+  const apiToken = readCredential(options, "apiToken", "SVC_AI_SEC_API_TOKEN");
+  const authorization = apiToken && `Bearer ${apiToken}`;
+  // As the vendor's own client does, a token keys the HMAC with its "Bearer " in front.
+  const signingSecret = authorization ?? apiKey;
+  if (!signingSecret) {
+    throw missingSetting(
+      `Cannot ${CREATE_CLIENT}: pass apiKey or apiToken, or set SVC_AI_SEC_API_KEY or SVC_AI_SEC_API_TOKEN`,
+    );
+  }
+
+  const headers = { ...apiKey && { "x-pan-token": apiKey }, ...authorization && { authorization } };
+  const secrets = [apiKey, apiToken].filter((secret) => secret !== undefined);
+  const sign = createSigner(signingSecret);
+  return async (body) => ({
+    headers: body instanceof Uint8Array
+      ? { ...headers, "x-payload-hash": await sign(body) }
+      : headers,
+    secrets,
+  });
+}
+
+/** Gives a function that computes HMAC-SHA256 in hex. */
+function createSigner(secret: string): (bytes: Uint8Array<ArrayBuffer>) => Promise<string> {
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  let key: CryptoKey | undefined;
+  return async (bytes) => {
+    key ??= await crypto.subtle.importKey(
+      "raw",
+      new TextEncoder().encode(secret),
+      algorithm,
+      false,
+      ["sign"],
+    );
+    return new Uint8Array(await crypto.subtle.sign(algorithm, key, bytes)).toHex();
+  };
+}
