@@ -1,4 +1,6 @@
-import * as oauth from "oauth4webapi";
+import type { ClientAuth } from "oauth4webapi";
+import * as v from "valibot";
+import { readBody } from "../runtime/body.ts";
 import { isProtected } from "../runtime/urls.ts";
 
 /** Where and how to get access tokens by the client-credentials grant (RFC 6749, section 4.4). */
@@ -51,8 +53,27 @@ export class TokenError extends Error {
   }
 }
 
+/** How long before its expiry a token is replaced, unless told otherwise. */
+export const DEFAULT_BUFFER_MS = 30_000;
+
 /** RFC 6749 lets a server leave out `expires_in`. */
 const ASSUMED_LIFETIME_SECONDS = 60;
+const MAX_REPLY_BYTES = 1_048_576;
+
+/** RFC 6749, section 5.1, as servers really write it: `token_type` and numbers are unreliable. */
+const grantSchema = () =>
+  v.object({
+    // The error that `Headers` throws for any other character would quote the token.
+    access_token: v.pipe(v.string(), v.regex(/^[ -~]+$/)),
+    token_type: v.nullish(v.pipe(v.string(), v.regex(/^bearer$/i))),
+    expires_in: v.nullish(
+      v.pipe(v.union([v.number(), v.string()]), v.transform(Number), v.finite(), v.minValue(0)),
+      ASSUMED_LIFETIME_SECONDS,
+    ),
+  });
+
+/** Section 5.2. Only a plain code is kept, as a description could echo the secret. */
+const refusalSchema = () => v.object({ error: v.pipe(v.string(), v.regex(/^[a-z_]{1,64}$/)) });
 
 /** Creates a token source. Nothing is fetched until the first `get()`. */
 export function createTokenSource(options: TokenSourceOptions): TokenSource {
@@ -64,7 +85,7 @@ export function createTokenSource(options: TokenSourceOptions): TokenSource {
 
   async function refresh(): Promise<string> {
     const askedAt = Date.now();
-    const { access_token, expires_in = ASSUMED_LIFETIME_SECONDS } = await requestToken(options);
+    const { access_token, expires_in } = await requestToken(options);
     current = { token: access_token, expiresAt: askedAt + expires_in * 1000 };
     options.onRefresh?.();
     return access_token;
@@ -72,7 +93,7 @@ export function createTokenSource(options: TokenSourceOptions): TokenSource {
 
   return {
     get() {
-      if (current && Date.now() < current.expiresAt - (options.bufferMs ?? 30_000)) {
+      if (current && Date.now() < current.expiresAt - (options.bufferMs ?? DEFAULT_BUFFER_MS)) {
         return Promise.resolve(current.token);
       }
       return pending ??= refresh().finally(() => pending = undefined);
@@ -84,46 +105,65 @@ export function createTokenSource(options: TokenSourceOptions): TokenSource {
   };
 }
 
-async function requestToken(options: TokenSourceOptions): Promise<oauth.TokenEndpointResponse> {
-  const server = { issuer: options.tokenEndpoint, token_endpoint: options.tokenEndpoint };
-  const client = { client_id: options.clientId };
-  const response = await oauth.clientCredentialsGrantRequest(
-    server,
-    client,
-    authenticateClient(options.clientSecret, options.clientAuthentication),
-    options.scope ? { scope: options.scope } : {},
-    {
-      signal: AbortSignal.timeout(options.timeoutMs ?? 10_000),
-      [oauth.allowInsecureRequests]: true, // Decided above, where loopback is told apart.
-      [oauth.customFetch]: (url, init) => (options.fetch ?? fetch)(url, init),
-    },
-  ).catch((cause) => {
-    throw new TokenError("request_failed", "Cannot reach the token endpoint", undefined, { cause });
-  });
+// One form post, made here because oauth4webapi would take as long to load as the rest of the SDK.
+async function requestToken(options: TokenSourceOptions) {
+  const { tokenEndpoint, clientId, clientSecret, scope, timeoutMs = 10_000 } = options;
+  const body = new URLSearchParams({ grant_type: "client_credentials", ...scope && { scope } });
+  const headers = new Headers({ accept: "application/json" });
+  const authenticate = authenticateClient(clientSecret, options.clientAuthentication);
+  await authenticate({ issuer: tokenEndpoint }, { client_id: clientId }, body, headers);
 
-  // The library's errors carry the whole reply, token and all, so none is kept as a cause.
-  return await oauth.processClientCredentialsResponse(server, client, response).catch((error) => {
-    const { status } = response;
-    if (status === 200) {
-      throw new TokenError("invalid_response", "The token endpoint's reply holds no token", status);
-    }
-    const reason = error instanceof oauth.ResponseBodyError ? ` (${error.error})` : "";
-    const message = `The token endpoint answered ${status}${reason}`;
-    throw new TokenError("request_failed", message, status);
-  });
+  let response: Response;
+  try {
+    const signal = AbortSignal.timeout(timeoutMs);
+    response = await (options.fetch ?? fetch)(tokenEndpoint, {
+      method: "POST",
+      headers,
+      body,
+      signal,
+      redirect: "manual",
+    });
+  } catch (cause) {
+    throw new TokenError("request_failed", "Cannot reach the token endpoint", undefined, { cause });
+  }
+
+  const { status } = response;
+  const reply = await readJson(response);
+  if (status !== 200) {
+    const reason = v.is(refusalSchema(), reply) ? ` (${reply.error})` : "";
+    throw new TokenError(
+      "request_failed",
+      `The token endpoint answered ${status}${reason}`,
+      status,
+    );
+  }
+  const grant = v.safeParse(grantSchema(), reply);
+  if (grant.success) return grant.output;
+  throw new TokenError("invalid_response", "The token endpoint's reply holds no token", status);
+}
+
+/** The body, or `undefined` if it is no JSON. A parser's error would quote it, token and all. */
+async function readJson(response: Response): Promise<unknown> {
+  try {
+    return JSON.parse(new TextDecoder().decode(await readBody(response, MAX_REPLY_BYTES)));
+  } catch {
+    return undefined;
+  }
 }
 
 /**
- * Client authentication by secret. Basic sends the id and secret as they are: the library's own
- * percent-encodes even `.` and `-`, which many servers do not decode.
+ * Client authentication by secret, in the form that oauth4webapi takes too. Basic sends the id and
+ * secret as they are: the library's own percent-encodes even `.` and `-`, which many servers do
+ * not decode.
  */
-export function authenticateClient(
-  secret: string,
-  method: "post" | "basic" = "post",
-): oauth.ClientAuth {
-  if (method === "post") return oauth.ClientSecretPost(secret);
-  return (_server, client, _body, headers) => {
-    const credentials = new TextEncoder().encode(`${client.client_id}:${secret}`).toBase64();
-    headers.set("authorization", `Basic ${credentials}`);
+export function authenticateClient(secret: string, method: "post" | "basic" = "post"): ClientAuth {
+  return (_server, { client_id }, body, headers) => {
+    if (method === "post") {
+      body.set("client_id", client_id);
+      body.set("client_secret", secret);
+    } else {
+      const credentials = new TextEncoder().encode(`${client_id}:${secret}`).toBase64();
+      headers.set("authorization", `Basic ${credentials}`);
+    }
   };
 }

@@ -81,3 +81,8 @@ export const milliseconds: Schema<number> = v.custom<number>(
 export function skipAndLimit(maxLimit = 100): Entries<SkipOptions> {
   return { skip: v.optional(integer()), limit: v.optional(integer(1, maxLimit)) };
 }
+
+/** The query of a list that can be paged and searched, and no more. */
+export function searchQuery(): Schema<SkipOptions> {
+  return v.looseObject({ ...skipAndLimit(), search: v.optional(v.string()) });
+}

@@ -3,7 +3,7 @@ import { processEnvironment } from "../../runtime/environment.ts";
 import { isProtected } from "../../runtime/urls.ts";
 import { MAX_NUMBER_OF_RETRIES } from "../constants.ts";
 import { check } from "./check.ts";
-import { invalidArgument } from "./errors.ts";
+import { invalidArgument, missingSetting } from "./errors.ts";
 import * as is from "./schemas.ts";
 import type { ClientOptions } from "./types.ts";
 
@@ -32,6 +32,18 @@ export function readOption<Options>(
 ): string | undefined {
   const given = check(v.optional(v.string()), options[name], CREATE_CLIENT, name)?.trim();
   return given || variables.map((variable) => processEnvironment(variable)?.trim()).find(Boolean);
+}
+
+/** Reads an option as {@linkcode readOption} does, and insists on it. */
+export function requireOption<Options>(
+  options: Options,
+  name: keyof Options & string,
+  variables: string[],
+): string {
+  const value = readOption(options, name, variables);
+  if (value) return value;
+  const fallback = variables.length > 0 ? `, or set ${variables.join(" or ")}` : "";
+  throw missingSetting(`Cannot ${CREATE_CLIENT}: pass ${name}${fallback}`);
 }
 
 /** Reads an address as {@linkcode readOption} does, and refuses one that is unsafe for credentials. */
