@@ -22,10 +22,10 @@ export function enforceToolRules(
     throw new Denial(400, "method, params and name must each be in lower case, and there once");
   }
   for (const message of payload.messages) {
+    if (headersDisagree(headers, message)) throw new HeaderMismatch();
     if (message.method === "tools/call" && !allowed.has(message.tool ?? "")) {
       throw new Denial(403, "tool not allowed");
     }
-    if (headersDisagree(headers, message)) throw new HeaderMismatch();
   }
 }
 
