@@ -16,7 +16,8 @@ export interface Payload {
 /** The most messages in a batch, as in the official server. */
 export const MAX_BATCH_SIZE = 100;
 
-const LOGGABLE_NAME = /^[\w./:-]{1,128}$/;
+/** A name, and not a gateway key or a JWT in the place of one. */
+const LOGGABLE_NAME = /^(?!gwk_|eyJ)[\w./:-]{1,128}$/;
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 

@@ -21,34 +21,44 @@ export function filterEvents(
   events: ReadableStream<Uint8Array<ArrayBuffer>>,
   allowed: ReadonlySet<string>,
 ): ReadableStream<Uint8Array> {
-  let output: TransformStreamDefaultController<string>;
+  const decoder = new TextDecoder();
+  const encoder = new TextEncoder();
+  const filter = createEventFilter(allowed);
+  return events.pipeThrough(
+    new TransformStream({
+      transform(bytes, output) {
+        const text = filter(decoder.decode(bytes, { stream: true }));
+        if (text) output.enqueue(encoder.encode(text));
+      },
+    }),
+  );
+}
+
+/** Takes the next piece of a stream, and gives whatever that piece has completed. */
+function createEventFilter(allowed: ReadonlySet<string>): (piece: string) => string {
+  const blocks: string[] = [];
   const parser = createParser({
     maxBufferSize: MAX_ANSWER_SIZE,
-    onComment: (comment) => output.enqueue(`: ${comment}\n\n`),
-    onRetry: (ms) => output.enqueue(`retry: ${ms}\n\n`),
-    onId: (id) => void (idLine = `id: ${id}\n`),
-    onEvent({ event, data }) {
+    onComment: (comment) => blocks.push(`: ${comment}\n\n`),
+    onRetry: (ms) => blocks.push(`retry: ${ms}\n\n`),
+    // An id with no event still moves the point from which a client resumes.
+    onId: (id) => blocks.push(`id: ${id}\n\n`),
+    onEvent({ id, event, data }) {
+      // The parser has just reported this event's id, which belongs in the same block.
+      const idLine = id === undefined ? "" : blocks.pop()!.slice(0, -1);
+      const typeLine = event ? `event: ${event}\n` : "";
       const dataLines = filterJson(data, allowed).replaceAll("\n", "\ndata: ");
-      output.enqueue(`${event ? `event: ${event}\n` : ""}${idLine}data: ${dataLines}\n\n`);
-      idLine = "";
+      blocks.push(`${idLine}${typeLine}data: ${dataLines}\n\n`);
     },
     onError(error) {
       if (error.type === "max-buffer-size-exceeded") throw error;
     },
   });
-  let idLine = "";
 
-  const filter = new TransformStream<string, string>({
-    start: (controller) => void (output = controller),
-    transform(text) {
-      parser.feed(text);
-      // An id that came with no event still moves the point from which a client resumes.
-      if (idLine) output.enqueue(`${idLine}\n`);
-      idLine = "";
-    },
-  });
-  return events.pipeThrough(new TextDecoderStream()).pipeThrough(filter)
-    .pipeThrough(new TextEncoderStream());
+  return (piece) => {
+    parser.feed(piece);
+    return blocks.splice(0).join("");
+  };
 }
 
 function filterJson(json: string, allowed: ReadonlySet<string>): string {
