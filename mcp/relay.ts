@@ -108,7 +108,11 @@ async function readMessages({ request, record }: Exchange, { route }: Caller) {
   record.rpcMethod = namesForLog(messages, "method");
   record.tool = namesForLog(messages, "tool");
   if (route.allowedTools) enforceToolRules(route.allowedTools, payload, request.headers);
-  return { body, mayListTools: messages.some(({ method }) => method === "tools/list") };
+  return {
+    // Deno sends plain bytes again when a reused connection breaks, which could run a tool twice.
+    body: new Blob([body]),
+    mayListTools: messages.some(({ method }) => method === "tools/list"),
+  };
 }
 
 /**

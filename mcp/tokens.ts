@@ -7,8 +7,8 @@ import { type KeySet, NoKeysError, type SigningKeys } from "./signing_keys.ts";
 export const CLOCK_TOLERANCE_SECONDS = 5;
 
 const MAX_TOKEN_LENGTH = 16 * 1024;
-/** The total length of the tokens whose verdicts are kept: about 4,000 of Keycloak's. */
-const MAX_CACHED_LENGTH = 4 * 1024 * 1024;
+/** The total length of the tokens whose verdicts are kept: about 1,000 of Keycloak's. */
+const MAX_CACHED_LENGTH = 1024 * 1024;
 
 /** Who a verified token speaks for. Requests with the same token share one such object. */
 export interface Identity {

@@ -14,8 +14,8 @@ const WARM_UP_SECONDS = 2;
 
 const LOADS: Record<string, () => Promise<Load>> = {
   "Small call, 200 tokens": () => calls(32, 200, "hello"),
-  // Twice what Gatehouse's cache holds, in turn, so that it has forgotten each when it comes again.
-  "Small call, unseen token": () => calls(32, 10_000, "hello"),
+  // Four times what Gatehouse's cache holds, in turn: it has forgotten each when it comes again.
+  "Small call, unseen token": () => calls(32, 5000, "hello"),
   "1 MB call, 1 MB answer": () => calls(8, 8, "x".repeat(1e6)),
   "Event on 1,000 streams": () => streams(1000),
 };

@@ -22,7 +22,7 @@ export async function serve(args: string[], environment: Environment): Promise<v
     const gateway = createGateway(withAddress(initial), {
       sessionSecret,
       allowInsecureHttp: allowsInsecureHttp(environment),
-      log: counted(log, metrics),
+      log: environment("METRICS_PORT") ? counted(log, metrics) : log,
     });
 
     const reloads = metrics.counter("gateway_reloads_total", "Reloads, by outcome.");

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { request as httpRequest } from "node:http";
+import { createServer, request as httpRequest } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { assert, assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
@@ -176,6 +176,23 @@ Deno.test("the relay's limits", async (t) => {
     await rig.upstream.close();
     assertEquals(await rig.outcome(), [502, "tool server unreachable"]);
   });
+});
+
+Deno.test("a call is not repeated when the tool server drops its connection", async () => {
+  const lengths = [];
+  const fragile = createServer((request, response) => {
+    const count = lengths.push(request.headers["content-length"]);
+    request.resume().on("end", () => count === 3 ? request.socket.destroy() : response.end());
+  });
+  await once(fragile.listen(0, "127.0.0.1"), "listening");
+  await using rig = await startRig({
+    fields: { upstream: `http://127.0.0.1:${fragile.address().port}` },
+  });
+  const statuses = [];
+  for (let i = 0; i < 3; i++) statuses.push((await rig.send({ body: "{}" })).status);
+  fragile.closeAllConnections();
+  await once(fragile.close(), "close");
+  assertEquals([statuses, lengths], [[200, 200, 502], ["2", "2", "2"]]);
 });
 
 Deno.test("a stream that is quiet for 15 seconds stays open", async () => {
