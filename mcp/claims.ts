@@ -67,7 +67,7 @@ function satisfies(name: string, claim: unknown, rule: ClaimRule): boolean {
   return rule.matchType === "contains" ? wanted.some(isHeld) : wanted.every(isHeld);
 }
 
-/** Keycloak can spell `chat:mcp.invoke` as a realm role, or as `mcp.invoke` of the client `chat`. */
+/** In Keycloak, `chat:mcp.invoke` is a realm role, or `mcp.invoke` of the client `chat`. */
 function hasRole(claims: Claims, role: string): boolean {
   const rolesIn = (access: unknown) => stringsOf(member(access, "roles"));
   if (rolesIn(claims.realm_access).includes(role)) return true;

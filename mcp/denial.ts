@@ -10,7 +10,12 @@ export class Denial extends Error {
   readonly headers: Readonly<Record<string, string>>;
 
   /** Describes a refusal. */
-  constructor(status: number, message: string, reason = message, headers = {}) {
+  constructor(
+    status: number,
+    message: string,
+    reason: string = message,
+    headers: Record<string, string> = {},
+  ) {
     super(message);
     this.status = status;
     this.reason = reason;

@@ -44,8 +44,8 @@ const MIN_SECRET_LENGTH = 32;
 const ROUTE_PATH = /^\/([^/]+\/([^/]+))\/mcp$/;
 
 /**
- * Creates a gateway, which relays `/<workspace>/<stack>/mcp` to that stack's tool server for callers
- * who have both one of the route's keys and a token that its registration accepts.
+ * Creates a gateway, which relays `/<workspace>/<stack>/mcp` to that stack's tool server for
+ * callers who have both one of the route's keys and a token that its registration accepts.
  *
  * @throws {SettingError} When `config` is wrong or unsafe. The message names the field.
  */

@@ -1,11 +1,11 @@
 /** One name in a JSON object. */
 export interface Member {
   name: string;
-  /** Whether the same object has had this name before. `JSON.parse` keeps the last, others the first. */
+  /** Whether its object has had this name before. Parsers differ on which one counts. */
   repeated: boolean;
 }
 
-/** The members of the objects in valid JSON, down to `maxDepth` objects deep. Arrays do not count. */
+/** The members of the objects in valid JSON, `maxDepth` objects deep. Arrays add no depth. */
 export function* membersOf(json: string, maxDepth: number): Generator<Member> {
   const seen: Set<string>[] = [];
   let depth = 0;

@@ -44,7 +44,7 @@ const text = v.pipe(v.string("must be a string"), v.trim(), v.nonEmpty("must not
 
 const name = v.pipe(
   text,
-  v.regex(/^[a-z\d][\w.-]{0,63}$/i, "must be up to 64 letters, digits, dots, - or _"),
+  v.regex(/^[a-z\d][\w.-]{0,63}$/i, "must be up to 64 ASCII letters, digits, dots, - or _"),
 );
 
 const url = v.pipe(
@@ -64,8 +64,14 @@ const origin = v.pipe(
   v.check((url) => url === new URL(url).origin, "must be an origin, without a path"),
 );
 
+/** What a gateway key may be called. */
+export const keyName: v.GenericSchema<string, string> = v.pipe(
+  text,
+  v.regex(/^\P{Cc}{1,64}$/u, "must be one line of up to 64 characters"),
+);
+
 const apiKey = object({
-  name,
+  name: keyName,
   sha256: v.pipe(
     text,
     v.toLowerCase(),

@@ -59,7 +59,6 @@ export async function relay(
     const answer = await fetch(route.upstream, { ...init, redirect: "manual" });
     const { status } = answer;
     if (status >= 300 && status < 400) {
-      await answer.body?.cancel();
       throw new Denial(502, "tool server redirected", `status ${status}`);
     }
 
@@ -132,9 +131,11 @@ async function whileCallerWaits(
   try {
     return await ask(asking.signal);
   } catch (error) {
+    const timedOut = asking.signal.aborted;
+    abort(); // Frees the connection of an answer that will not be read.
     if (error instanceof Denial) throw error;
     if (leaving.aborted) throw callerLeft();
-    if (asking.signal.aborted) throw new Denial(504, "tool server too slow");
+    if (timedOut) throw new Denial(504, "tool server too slow");
     throw new Denial(502, "tool server unreachable");
   } finally {
     clearTimeout(timer);

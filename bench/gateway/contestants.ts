@@ -56,7 +56,7 @@ export function toolCall(text: string): string {
   return JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
 }
 
-/** Throws unless a gateway relays a good call and refuses each bad one. Then its time means something. */
+/** Throws unless a gateway relays a good call and refuses each bad one. */
 export async function proveChecks(name: string, { origin }: Running): Promise<void> {
   async function ask(token: string, key = facts.key): Promise<Response> {
     const headers = {

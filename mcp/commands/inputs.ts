@@ -45,6 +45,7 @@ export function readJsonFile(path: string): unknown {
   } catch (cause) {
     throw new SettingError(`Cannot read ${path}: it must be a readable UTF-8 file`, { cause });
   }
+  if (!json.trim()) throw new SettingError(`${path} is empty`);
   try {
     parsed = JSON.parse(json);
   } catch (error) {

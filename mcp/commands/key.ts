@@ -1,7 +1,8 @@
 import { createPrivateFile, fileSize } from "../../runtime/files.ts";
 import { parseArgs, writeStandardOutput } from "../../runtime/process.ts";
-import { SettingError } from "../../runtime/settings.ts";
+import { readSetting, SettingError } from "../../runtime/settings.ts";
 import { createGatewayKey, sha256 } from "../gateway_keys.ts";
+import { keyName } from "../parse_config.ts";
 import { readSecretOption } from "./inputs.ts";
 
 /** A shorter key could be guessed from its digest, which is not kept secret. */
@@ -19,7 +20,8 @@ export async function key(args: string[]): Promise<void> {
   if (key.length < MIN_KEY_LENGTH) {
     throw new SettingError(`--in must hold a key of ${MIN_KEY_LENGTH} random characters or more`);
   }
-  const name = values.name ?? `key-${new Date().toISOString().slice(0, 10)}`;
+  const name = readSetting(() => values.name, "--name", keyName) ??
+    `key-${new Date().toISOString().slice(0, 10)}`;
   const entry = JSON.stringify({ name, sha256: await sha256(key) });
 
   if (values.out) saveKey(values.out, key);

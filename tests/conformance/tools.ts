@@ -24,7 +24,7 @@ const titled = [{ const: "a", title: "A" }, { const: "b", title: "B" }];
 const elicit = (properties) => async (_, { mcpReq }) =>
   report(await mcpReq.send({ method: "elicitation/create", params: form(properties) }));
 
-/** Asks each round's questions in turn, as 2026 does: in results, with the round as signed state. */
+/** Asks each round's questions as 2026 does: in results, with the round as signed state. */
 const ask = (...rounds) => async (_, { mcpReq }) => {
   let round = mcpReq.requestState()?.round ?? 0;
   if (Object.keys(rounds[round]).every((name) => mcpReq.inputResponses?.[name])) round++;

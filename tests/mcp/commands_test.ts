@@ -67,16 +67,16 @@ Deno.test("init changes nothing when it refuses", async () => {
 
 Deno.test("key makes a key and its entry, or the entry for a key however it was saved", async () => {
   using folder = workIn();
-  const printed = await folder.run(["key", "--name", "app"]);
+  const printed = await folder.run(["key", "--name", "Équipe 1"]);
   const key = printed.stdout.trim();
   assertMatch(key, /^gwk_[\w-]{43}$/);
-  const entry = { name: "app", sha256: await sha256(key) };
+  const entry = { name: "Équipe 1", sha256: await sha256(key) };
   assertEquals(JSON.parse(printed.stderr), entry);
 
   const saved = `\ufeff ${key}\r\n`;
   folder.write("saved.key", saved);
   for (const source of ["saved.key", "-"]) {
-    const { stdout } = await folder.run(["key", "--name", "app", "--in", source], saved);
+    const { stdout } = await folder.run(["key", "--name", entry.name, "--in", source], saved);
     assertEquals(JSON.parse(stdout), entry);
   }
   assertStringIncludes((await folder.run(["key", "--in", "-"], "password")).stderr, "24 random");
@@ -90,6 +90,7 @@ Deno.test("a bad file stops start-up with one line that names the cause", async 
   using folder = workIn();
   assertStringIncludes((await folder.run([])).stderr, "gateway.json does not exist");
   const files = {
+    "\n": "gateway.json is empty",
     '{"routes": [],\n}': "gateway.json is not JSON",
     '{"routes": [1], "routes": []}': 'gateway.json has "routes" twice',
     '\ufeff{"routes": [{}]}\r\n': "gateway.json: routes[0].workspace is missing",

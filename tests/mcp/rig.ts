@@ -63,8 +63,8 @@ export function readerOf(response) {
 }
 
 /**
- * Routes for both stacks, with `fields` in the chat stack's. The gateway is a process on the runtime
- * under test; given `library` options, it is `createGateway` in this one.
+ * Routes for both stacks, with `fields` in the chat stack's. The gateway is a process on the
+ * runtime under test; given `library` options, it is `createGateway` in this one.
  */
 export async function startRig({ fields, top, library, env, realm: sharedRealm } = {}) {
   const realm = sharedRealm ?? await startStacksRealm();

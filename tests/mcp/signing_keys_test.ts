@@ -58,11 +58,11 @@ Deno.test("they end as soon as the gateway learns of it, even if the kid is reus
 });
 
 Deno.test("unknown kids share one fetch per cooldown, and valid callers do not wait", async () => {
-  let gate;
+  const gate = Promise.withResolvers();
   await using rig = await startTimedRig({
     async fetch(url, init) {
       const response = await fetch(url, init);
-      if (url.endsWith("/certs")) await gate?.promise;
+      if (url.endsWith("/certs") && rig.realm.keyFetches() > 1) await gate.promise;
       return response;
     },
   });
@@ -70,7 +70,6 @@ Deno.test("unknown kids share one fetch per cooldown, and valid callers do not w
   const stranger = async (i) => rig.outcome({ token: await realm.forge({}, { kid: `new-${i}` }) });
   assertEquals(await rig.outcome(), [200]);
 
-  gate = Promise.withResolvers();
   const burst = times(30, stranger);
   await until(() => realm.keyFetches() === 2);
   assertEquals(await rig.outcome(), [200]);

@@ -96,7 +96,12 @@ Deno.test("with tool rules", async (t) => {
     assertEquals((await rig.send({ message: rpc("tools/list") })).text, list);
   });
 
-  await t.step("so is a list in a stream, first sent or replayed, event by event", async () => {
+  await t.step("a list too large to filter is withheld", async () => {
+    rig.answer = () => Response.json(listOf("x".repeat(17e6)));
+    assertEquals(await rig.outcome({ message: rpc("tools/list") }), [502, "tool list too large"]);
+  });
+
+  await t.step("a list in a stream, first sent or replayed, is filtered as it comes", async () => {
     for (const method of ["POST", "GET"]) {
       const stream = eventStream();
       rig.answer = () => stream.response;

@@ -38,7 +38,7 @@ export function startToolServer(realm, { stack = "chat", workspace = "ws-1", env
   });
 }
 
-/** Starts mcp/main.ts on a file that holds `config`. `reload` rewrites the file and sends SIGHUP. */
+/** Starts mcp/main.ts on a file that holds `config`. `reload` rewrites it and sends SIGHUP. */
 export async function startGateway(config, options = {}) {
   const folder = temporaryFolder();
   const configPath = `${folder.path}/gateway.json`;

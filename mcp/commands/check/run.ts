@@ -9,7 +9,7 @@ import { checkDenials, directDoor, gatewayDoor } from "./negative.ts";
 import { type Plan, readPlan, type Stack, type ToolList } from "./plan.ts";
 import { compareTools, summarize, useTools } from "./positive.ts";
 
-/** Proves that a route admits its caller and nobody else. Prints the evidence; 1 means it failed. */
+/** Proves that a route admits its caller and nobody else. Prints evidence; gives an exit code. */
 export async function check(args: string[], environment: Environment): Promise<number> {
   const plan = await readPlan(args, environment);
   const evidence = createEvidence();
