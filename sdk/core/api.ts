@@ -116,7 +116,7 @@ export class Api {
   ): Promise<Reply> {
     const response = await (this.#defaults.fetch ?? fetch)(this.#base + target, {
       method,
-      headers: body instanceof Uint8Array
+      headers: ArrayBuffer.isView(body)
         ? { "content-type": "application/json", ...proof.headers }
         : proof.headers,
       body: body ?? null,

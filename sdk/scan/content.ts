@@ -18,9 +18,18 @@ import type {
 /** Leaves room for the largest content with its JSON escapes. */
 const MAX_FILE_BYTES = 268_435_456;
 
-/** The number of bytes that `text` takes in UTF-8. */
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(MAX_CONTENT_PROMPT_LENGTH);
+
+/** The number of bytes that `text` takes in UTF-8, counted without making a copy of it. */
 export function byteLength(text = ""): number {
-  return new TextEncoder().encode(text).length;
+  let bytes = 0;
+  for (let rest = text; rest;) {
+    const { read, written } = encoder.encodeInto(rest, scratch);
+    bytes += written;
+    rest = rest.slice(read);
+  }
+  return bytes;
 }
 
 function textUpTo(maxBytes: number): is.Schema<string | null | undefined> {

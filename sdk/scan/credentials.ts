@@ -39,7 +39,7 @@ export function scanCredentials(options: InitOptions): Credentials {
   const secrets = [apiKey, apiToken].filter((secret) => secret !== undefined);
   const sign = createSigner(signingSecret);
   return async (body) => ({
-    headers: body instanceof Uint8Array
+    headers: ArrayBuffer.isView(body)
       ? { ...headers, "x-payload-hash": await sign(body) }
       : headers,
     secrets,
