@@ -40,6 +40,11 @@ export function list<T>(item: Schema<T>, min: number, max = Infinity): Schema<T[
   return v.pipe(v.array(item), v.minLength(min, message), v.maxLength(max, message));
 }
 
+/** An optional array in something that is read and written back, where `null` may stand for none. */
+export function storedArray<T>(item: Schema<T>): Schema<T[] | undefined> {
+  return v.nullish(v.array(item)) as Schema<T[] | undefined>;
+}
+
 /** Items that travel as one comma-separated value. */
 export function joined(items: Schema<string[]>): Schema<string> {
   return v.pipe(

@@ -154,10 +154,7 @@ export class ApiKeysClient {
 
   /** Lists the keys. */
   list(query?: PaginationOptions, options?: RequestOptions): Paged<ApiKeyListResponse, ApiKey> {
-    return pagedByOffset(this.#api, "GET /v1/mgmt/apikeys", {
-      query,
-      rows: (page) => page.api_keys,
-    }, options);
+    return pagedByOffset(this.#api, "GET /v1/mgmt/apikeys", { key: "api_keys", query }, options);
   }
 
   /** Deletes a key, by its name. */

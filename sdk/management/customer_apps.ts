@@ -103,10 +103,12 @@ export class CustomerAppsClient {
     query?: PaginationOptions,
     options?: RequestOptions,
   ): Paged<CustomerAppListResponse, CustomerAppWithKeys> {
-    return pagedByOffset(this.#api, "GET /v1/mgmt/customerapps", {
-      query,
-      rows: (page) => page.customer_apps,
-    }, options);
+    return pagedByOffset(
+      this.#api,
+      "GET /v1/mgmt/customerapps",
+      { key: "customer_apps", query },
+      options,
+    );
   }
 
   /** Replaces an application's details. The service requires its name, cloud and environment. */

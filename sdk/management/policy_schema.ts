@@ -66,9 +66,9 @@ function modelProtectionSchema(): is.Schema<ModelProtectionItem> {
   return is.object<ModelProtectionItem>({
     name: v.string(),
     action: v.string(),
-    "topic-list": v.optional(v.array(topics)),
-    "toxic-category-list": v.optional(v.array(toxic)),
-    options: v.optional(v.array(v.unknown())),
+    "topic-list": is.storedArray(topics),
+    "toxic-category-list": is.storedArray(toxic),
+    options: is.storedArray(v.unknown()),
   });
 }
 
@@ -101,8 +101,8 @@ export function policySchema(): is.Schema<Policy> {
     ),
     "data-protection": v.optional(dataProtectionSchema()),
     "app-protection": v.optional(appProtectionSchema()),
-    "model-protection": v.optional(v.array(modelProtectionSchema())),
-    "agent-protection": v.optional(v.array(namedActionSchema())),
+    "model-protection": is.storedArray(modelProtectionSchema()),
+    "agent-protection": is.storedArray(namedActionSchema()),
   });
   const profile = is.object<AiSecurityProfile>({
     "model-type": v.optional(v.string()),
@@ -110,7 +110,7 @@ export function policySchema(): is.Schema<Policy> {
     "model-configuration": v.optional(configuration),
   });
   return is.object<Policy>({
-    "ai-security-profiles": v.optional(v.array(profile)),
-    "dlp-data-profiles": v.optional(v.array(dataProfileSchema())),
+    "ai-security-profiles": is.storedArray(profile),
+    "dlp-data-profiles": is.storedArray(dataProfileSchema()),
   });
 }

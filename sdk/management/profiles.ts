@@ -5,7 +5,7 @@ import { ErrorType, SecSdkException } from "../core/errors.ts";
 import { readMessage } from "../core/replies.ts";
 import * as is from "../core/schemas.ts";
 import type { Paged, RequestOptions } from "../core/types.ts";
-import { pagedByOffset, type PaginationOptions } from "./paging.ts";
+import { pagedByOffset, paginationEntries, type PaginationOptions } from "./paging.ts";
 import { policySchema } from "./policy_schema.ts";
 import type { Policy } from "./policy_types.ts";
 
@@ -38,6 +38,12 @@ export interface SecurityProfile {
 /** A profile to save. One that was read can be edited and passed back. */
 export type CreateSecurityProfileRequest = SecurityProfile;
 
+/** Which security profiles to list. */
+export interface SecurityProfileListOptions extends PaginationOptions {
+  /** Whether to leave out all but the newest revision of each. */
+  latest?: boolean;
+}
+
 /** A page of security profiles. */
 export interface SecurityProfileListResponse {
   /** The profiles, with a row for every revision. */
@@ -64,6 +70,12 @@ const profileSchema = () =>
     created_by: v.optional(v.string()),
     updated_by: v.optional(v.string()),
     last_modified_ts: v.optional(v.string()),
+  });
+
+const listSchema = () =>
+  is.object<SecurityProfileListOptions>({
+    ...paginationEntries(),
+    latest: v.optional(v.boolean()),
   });
 
 function profileNotFound(field: string, value: string): SecSdkException {
@@ -116,14 +128,15 @@ export class ProfilesClient {
     );
   }
 
-  /** Lists every revision of every profile. */
+  /** Lists the profiles: every revision of each, unless `latest` is set. */
   list(
-    query?: PaginationOptions,
+    query?: SecurityProfileListOptions,
     options?: RequestOptions,
   ): Paged<SecurityProfileListResponse, SecurityProfile> {
     return pagedByOffset(this.#api, "GET /v1/mgmt/profiles", {
+      key: "ai_profiles",
       query,
-      rows: (page) => page.ai_profiles,
+      schema: listSchema(),
     }, options);
   }
 

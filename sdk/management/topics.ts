@@ -55,7 +55,7 @@ const topicSchema = () =>
     revision: v.optional(is.integer()),
     active: v.optional(v.boolean()),
     description: v.optional(v.string()),
-    examples: v.optional(v.array(v.string())),
+    examples: is.storedArray(v.string()),
     created_by: v.optional(v.string()),
     updated_by: v.optional(v.string()),
     last_modified_ts: v.optional(v.string()),
@@ -81,10 +81,12 @@ export class TopicsClient {
     query?: PaginationOptions,
     options?: RequestOptions,
   ): Paged<CustomTopicListResponse, CustomTopic> {
-    return pagedByOffset(this.#api, "GET /v1/mgmt/topics", {
-      query,
-      rows: (page) => page.custom_topics,
-    }, options);
+    return pagedByOffset(
+      this.#api,
+      "GET /v1/mgmt/topics",
+      { key: "custom_topics", query },
+      options,
+    );
   }
 
   /** Replaces a topic. */

@@ -36,9 +36,10 @@ export function serviceAccountCredentials(
   checkClientOptions(options);
   const variables = (suffix: string) =>
     [...new Set([prefix, "SVC_MGMT"])].map((start) => `${start}_${suffix}`);
+  const clientId = requireOption(options, "clientId", variables("CLIENT_ID"));
   const clientSecret = requireOption(options, "clientSecret", variables("CLIENT_SECRET"));
   const tokens = new OAuthClient({
-    clientId: requireOption(options, "clientId", variables("CLIENT_ID")),
+    clientId,
     clientSecret,
     tsgId: requireOption(options, "tsgId", variables("TSG_ID")),
     tokenEndpoint: readEndpoint(

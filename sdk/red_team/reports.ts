@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Api } from "../core/api.ts";
 import { pagedBySkip } from "../core/paging.ts";
-import { readJsonOrText, readObjectOrEmpty, readText, type Reply } from "../core/replies.ts";
+import { readJsonOrText, readMessage, readText, type Reply } from "../core/replies.ts";
 import * as is from "../core/schemas.ts";
 import type { Paged, RequestOptions } from "../core/types.ts";
 import { listEntries } from "./common_schemas.ts";
@@ -16,13 +16,13 @@ import type {
   StreamListResponse,
 } from "./dynamic_report_types.ts";
 import { FileFormat } from "./enums.ts";
-import type { JobResponse } from "./job_types.ts";
 import type {
   Attack,
   AttackDetailResponse,
   AttackListOptions,
   AttackListResponse,
   AttackMultiTurnDetailResponse,
+  PartialReportResponse,
   RemediationResponse,
   ReportDownload,
   RuntimeSecurityProfileResponse,
@@ -211,13 +211,13 @@ export class RedTeamReportsClient {
 
   /**
    * Spends one credit on the report of a `PARTIALLY_COMPLETE` job. Retried only on 503, unless the
-   * call sets `numRetries`. The reply is described as the job, but has no documented fields.
+   * call sets `numRetries`.
    */
-  generatePartialReport(jobId: string, options?: RequestOptions): Promise<Partial<JobResponse>> {
+  generatePartialReport(jobId: string, options?: RequestOptions): Promise<PartialReportResponse> {
     return this.#api.request("POST /v1/report/{jobId}/generate-partial-report", {
       ids: { jobId },
       costly: true,
-      read: readObjectOrEmpty<JobResponse>,
+      read: readMessage,
     }, options);
   }
 }

@@ -14,6 +14,7 @@ import type {
   AttackSubCategory,
   CatalogEntry,
   CategoryModel,
+  JobResponse,
   SubCategoryModel,
 } from "./job_types.ts";
 
@@ -346,6 +347,12 @@ export interface AttackListOptions extends RedTeamListOptions {
   attack_modality?: Open<"TEXT" | "FILE">;
   /** Only those that worked, or only those that did not. */
   threat?: boolean;
+}
+
+/** The reply to a partial report: described as the job, though no fields are documented. */
+export interface PartialReportResponse extends Partial<JobResponse> {
+  /** The reply's text, if it was no object. */
+  message?: string;
 }
 
 /** A downloaded report: parsed if it is JSON, a string if it is text, and otherwise its bytes. */

@@ -68,6 +68,11 @@ Deno.test("an empty reply to scanLogs.query() or createPropertyName() is a succe
   assertEquals(await service.redTeam().customAttacks.createPropertyName({ name: "tone" }), {});
 });
 
+Deno.test("a partial report that has been paid for is a success, whatever its reply holds", async () => {
+  await using service = startService(() => "unlocked");
+  assertEquals(await service.redTeam().reports.generatePartialReport(A), { message: "unlocked" });
+});
+
 Deno.test("getQuota() turns to GET where POST is refused, and only then", async () => {
   for (const code of [403, 405]) {
     await using service = startService(({ method }) =>

@@ -104,6 +104,12 @@ Deno.test("a walk ends when the service ignores the cursor or fails to advance i
   assertEquals(await Array.fromAsync(service.management().topics.list()), rows);
 });
 
+Deno.test("a management page with its rows left out has an empty array", async () => {
+  await using service = startService(inTurn({}, { ai_profiles: null }));
+  assertEquals(await service.management().topics.list(), { custom_topics: [] });
+  assertEquals(await service.management().profiles.list(), { ai_profiles: [] });
+});
+
 Deno.test("a page that fails ends the loop with its error", async () => {
   await using service = startService(inTurn({ api_keys: rowsOf(1), next_offset: 1 }, status(400)));
   await assertRejects(

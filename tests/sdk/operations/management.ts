@@ -3,6 +3,7 @@ import { A, B } from "../service.ts";
 const ROOT = "/aisec/v1/mgmt";
 const BY = "ada+ops@example.com";
 const UPDATED_BY = "updated_by=ada%2Bops%40example.com";
+const page = (key) => ({ reply: { [key]: [{ undocumented: null }], next_offset: 0 } });
 const DELETED = { reply: "deleted", result: { message: "deleted" } };
 
 // As the service sends it, with its nulls and with fields that it does not document.
@@ -16,6 +17,7 @@ const profile = {
           "data-leak-detection": { member: null, action: "" },
           "database-security": null,
         },
+        "agent-protection": null,
         "app-protection": { "block-url-category": { member: null } },
         "model-protection": [{
           name: "topic-guardrails",
@@ -52,17 +54,25 @@ export default {
   "profiles.create": [[{ profile_name: "a" }], `POST ${ROOT}/profile`, {
     body: { profile_name: "a" },
   }],
-  "profiles.list": [[undefined], `GET ${ROOT}/profiles?offset=0&limit=100`],
+  "profiles.list": [
+    [{ latest: true }],
+    `GET ${ROOT}/profiles?offset=0&limit=100&latest=true`,
+    page("ai_profiles"),
+  ],
   "profiles.update": [[A, profile], `PUT ${ROOT}/profile/uuid/${A}`, { body: profile }],
   "profiles.delete": [[A], `DELETE ${ROOT}/profile/${A}`, DELETED],
   "profiles.forceDelete": [[A, BY], `DELETE ${ROOT}/profile/${A}/force?${UPDATED_BY}`, DELETED],
   "topics.create": [[topic], `POST ${ROOT}/topic`, { body: topic }],
-  "topics.list": [[{ offset: 5, limit: 2 }], `GET ${ROOT}/topics?offset=5&limit=2`],
+  "topics.list": [
+    [{ offset: 5, limit: 2 }],
+    `GET ${ROOT}/topics?offset=5&limit=2`,
+    page("custom_topics"),
+  ],
   "topics.update": [[A, topic], `PUT ${ROOT}/topic/uuid/${A}`, { body: topic }],
   "topics.delete": [[A], `DELETE ${ROOT}/topic/${A}`, DELETED],
   "topics.forceDelete": [[A, BY], `DELETE ${ROOT}/topic/${A}/force?${UPDATED_BY}`, DELETED],
   "apiKeys.create": [[key], `POST ${ROOT}/apikey`, { body: key }],
-  "apiKeys.list": [[{ limit: 7 }], `GET ${ROOT}/apikeys?offset=0&limit=7`],
+  "apiKeys.list": [[{ limit: 7 }], `GET ${ROOT}/apikeys?offset=0&limit=7`, page("api_keys")],
   "apiKeys.delete": [
     ["a/b c", BY],
     `DELETE ${ROOT}/apikey/delete/a%2Fb%20c?${UPDATED_BY}`,
@@ -70,7 +80,7 @@ export default {
   ],
   "apiKeys.regenerate": [[A, rotation], `POST ${ROOT}/apikey/regenerate/${A}`, { body: rotation }],
   "customerApps.get": [["R&D"], `GET ${ROOT}/customerapp?app_name=R%26D`],
-  "customerApps.list": [[{}], `GET ${ROOT}/customerapps?offset=0&limit=100`],
+  "customerApps.list": [[{}], `GET ${ROOT}/customerapps?offset=0&limit=100`, page("customer_apps")],
   "customerApps.update": [[A, app], `PUT ${ROOT}/customerapp?customer_app_id=${A}`, { body: app }],
   "customerApps.delete": [
     ["app", BY],
