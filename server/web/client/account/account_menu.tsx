@@ -1,0 +1,68 @@
+import { useState } from "preact/hooks";
+import { messageOf } from "../api/http.ts";
+import { formatCompact } from "../format.ts";
+import { signOut, useSession } from "../session.ts";
+import { useStore } from "../store.ts";
+import { Icon, type IconName } from "../ui/icon.tsx";
+import { Menu, type MenuItem } from "../ui/menu.tsx";
+import { Notice } from "../ui/states.tsx";
+import { PasswordDialog } from "./password_dialog.tsx";
+import { applyTheme, currentTheme, type Theme } from "./theme.ts";
+
+/** Who is signed in and how much of their quota is used, with their settings behind it. */
+export function AccountMenu() {
+  const { me, status } = useSession();
+  const { hasPassword = false, dailyTokens, tokensToday = 0 } = useStore(status);
+  const [theme, setTheme] = useState(currentTheme);
+  const [changingPassword, setChangingPassword] = useState(false);
+  const [error, setError] = useState("");
+  const name = me.displayName || me.username;
+
+  const themeItem = (choice: Theme, label: string, icon: IconName): MenuItem => ({
+    label,
+    icon,
+    checked: theme === choice,
+    onSelect() {
+      applyTheme(choice);
+      setTheme(choice);
+    },
+  });
+
+  return (
+    <>
+      {error && <Notice tone="danger" role="alert">You are still signed in. {error}</Notice>}
+      <Menu
+        label={`Account: ${name}`}
+        items={[
+          themeItem("", "System theme", "screen"),
+          themeItem("light", "Light", "sun"),
+          themeItem("dark", "Dark", "moon"),
+          hasPassword && {
+            label: "Change password",
+            icon: "key",
+            divided: true,
+            onSelect: () => setChangingPassword(true),
+          },
+          {
+            label: "Sign out",
+            icon: "leave",
+            divided: !hasPassword,
+            onSelect: () => signOut().catch((error) => setError(messageOf(error))),
+          },
+        ]}
+      >
+        <span class="avatar">{[...name][0]}</span>
+        <span class="account-name">
+          {name}
+          <small>
+            {typeof dailyTokens === "number"
+              ? `${formatCompact(tokensToday)} of ${formatCompact(dailyTokens)} tokens today`
+              : me.email}
+          </small>
+        </span>
+        <Icon name="more" />
+      </Menu>
+      {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { useState } from "preact/hooks";
+import { request } from "../api/http.ts";
+import { Dialog } from "../ui/dialog.tsx";
+import { Field, Form, NewPasswordField, type Values } from "../ui/form.tsx";
+
+export function PasswordDialog({ onClose }: { onClose(): void }) {
+  const [changed, setChanged] = useState(false);
+
+  async function change(values: Values) {
+    const body = { currentPassword: values("current"), newPassword: values("password") };
+    if (body.newPassword !== values("repeated")) throw new Error("The new passwords differ.");
+    await request("POST", "/api/me/password", { body });
+    setChanged(true);
+  }
+
+  return (
+    <Dialog title="Change password" onClose={onClose}>
+      <Form
+        submitLabel={changed ? "Done" : "Change password"}
+        onSubmit={changed ? () => Promise.resolve(onClose()) : change}
+        onCancel={changed ? undefined : onClose}
+      >
+        {changed
+          ? <p role="status">Your password is changed, and your other devices are signed out.</p>
+          : (
+            <>
+              <Field
+                label="Current password"
+                name="current"
+                type="password"
+                autocomplete="current-password"
+              />
+              <NewPasswordField label="New password" />
+              <Field
+                label="Repeat new password"
+                name="repeated"
+                type="password"
+                autocomplete="new-password"
+              />
+            </>
+          )}
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,77 @@
+/** A request that failed, with a message fit to show. Status 0 means that no reply came. */
+export class ApiError extends Error {
+  constructor(readonly status: number, message: string) {
+    super(message);
+  }
+
+  /** Whether the same request may well succeed in a moment. */
+  get transient(): boolean {
+    return this.status === 0 || this.status >= 500;
+  }
+}
+
+/** Gets a `signed-out` event whenever the server no longer knows the caller. */
+export const loginEvents = new EventTarget();
+
+const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
+
+interface Options {
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+/** Sends a request, and gives its reply if that is a success. */
+export async function request(
+  method: string,
+  path: string,
+  { body, signal }: Options = {},
+): Promise<Response> {
+  const json = body !== undefined &&
+    { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  const response = await fetch(path, { method, signal, cache: "no-store", ...json })
+    .catch(connectionLost);
+  if (response.ok) return response;
+  if (response.status === 401) loginEvents.dispatchEvent(new Event("signed-out"));
+  throw new ApiError(response.status, await describeFailure(response));
+}
+
+/** Reads a JSON route. */
+export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {
+  return (await request("GET", path, { signal })).json().catch(connectionLost);
+}
+
+/** Reads one page of a list, with the path of the next one if there is more. */
+export async function getPage<T>(
+  path: string,
+  signal?: AbortSignal,
+): Promise<{ items: T[]; next: string | undefined }> {
+  const response = await request("GET", path, { signal });
+  const next = response.headers.get("link")?.match(/<([^>]+)>; rel="next"/)?.[1];
+  return { items: await response.json().catch(connectionLost), next };
+}
+
+/** What to tell the user about something that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+function connectionLost(): never {
+  throw new ApiError(0, UNREACHABLE);
+}
+
+async function describeFailure(response: Response): Promise<string> {
+  // A proxy's error page is not JSON.
+  const { error } = await response.json().catch(() => ({}));
+  if (typeof error !== "string") return `The server answered ${response.status}. Try again.`;
+  const sentence = `${error.charAt(0).toUpperCase()}${error.slice(1).replace(/\.$/, "")}.`;
+  const wait = Number(response.headers.get("retry-after"));
+  if (!wait || /try again/i.test(error)) return sentence;
+  return `${sentence} Try again ${describeWait(wait)}.`;
+}
+
+function describeWait(seconds: number): string {
+  const relative = new Intl.RelativeTimeFormat("en");
+  if (seconds < 90) return relative.format(seconds, "second");
+  if (seconds < 5400) return relative.format(Math.ceil(seconds / 60), "minute");
+  return relative.format(Math.ceil(seconds / 3600), "hour");
+}

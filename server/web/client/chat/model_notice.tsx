@@ -1,0 +1,32 @@
+import { useEffect } from "preact/hooks";
+import { useSession } from "../session.ts";
+import { useStore } from "../store.ts";
+import { Notice } from "../ui/states.tsx";
+
+const RECHECK_MS = 15_000;
+
+/** Says what to do for as long as no model is reachable. */
+export function ModelNotice() {
+  const { me, status, refreshStatus } = useSession();
+  const unreachable = useStore(status).model === null;
+
+  useEffect(() => {
+    if (!unreachable) return;
+    const timer = setInterval(() => document.hidden || refreshStatus(), RECHECK_MS);
+    return () => clearInterval(timer);
+  }, [unreachable]);
+
+  if (!unreachable) return null;
+  return (
+    <Notice tone="warning" role="status" action={{ label: "Check again", onClick: refreshStatus }}>
+      <b>No model is reachable.</b> {me.isAdmin
+        ? (
+          <>
+            Start your inference server, such as Ollama, or set <code>INFERENCE_BASE_URL</code>{" "}
+            to its address and restart Gatehouse.
+          </>
+        )
+        : "Try again in a moment, and tell an administrator if it lasts."}
+    </Notice>
+  );
+}

@@ -1,0 +1,24 @@
+const NUMBER = new Intl.NumberFormat();
+const COMPACT = new Intl.NumberFormat(undefined, { notation: "compact", maximumFractionDigits: 1 });
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
+
+export const DAY_MS = 86_400_000;
+
+export const formatNumber = (value: number): string => NUMBER.format(value);
+
+export const formatCompact = (value: number): string => COMPACT.format(value);
+
+/** A moment, in the reader's time zone. */
+export const formatTime = (iso: string): string => TIME.format(new Date(iso));
+
+/** A UTC day such as `2027-03-01`, without its year. */
+export const formatDay = (day: string): string => DAY.format(new Date(day));
+
+/** The UTC day of a moment, as `2027-03-01`. */
+export const utcDay = (time: number): string => new Date(time).toISOString().slice(0, 10);
+
+/** How an account signs in. */
+export function formatProvider(authProvider: string): string {
+  return authProvider === "local" ? "Password" : "Single sign-on";
+}

@@ -1,0 +1,104 @@
+// Model text becomes elements of our choosing and text nodes. It is never parsed as HTML.
+import type { MarkedToken, Token, Tokens } from "marked";
+import type { ComponentChildren } from "preact";
+import { CodeBlock } from "./code_block.tsx";
+
+// Deeper nesting is shown as it was written.
+const MAX_DEPTH = 32;
+const HEADINGS = ["h2", "h3", "h4", "h5", "h6", "h6"] as const;
+
+/** The elements for one of marked's tokens. */
+export function renderToken(anyToken: Token, depth: number): ComponentChildren {
+  if (depth > MAX_DEPTH) return anyToken.raw;
+  const token = anyToken as MarkedToken;
+  const inside = ({ tokens }: { tokens?: Token[] }) =>
+    tokens?.map((child) => renderToken(child, depth + 1));
+
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "text":
+      return inside(token) ?? decodeEntities(token.text);
+    case "escape":
+      return token.text;
+    case "paragraph":
+      return <p dir="auto">{inside(token)}</p>;
+    case "heading": {
+      // The screen's own title is the only h1.
+      const Heading = HEADINGS[token.depth - 1]!;
+      return <Heading dir="auto">{inside(token)}</Heading>;
+    }
+    case "blockquote":
+      return <blockquote>{inside(token)}</blockquote>;
+    case "list":
+      return token.ordered
+        ? <ol dir="auto" start={Number(token.start)}>{inside({ tokens: token.items })}</ol>
+        : <ul dir="auto">{inside({ tokens: token.items })}</ul>;
+    case "list_item":
+      return <li class={token.task ? "task" : undefined}>{inside(token)}</li>;
+    case "checkbox":
+      return <input type="checkbox" aria-label="Done" checked={token.checked} disabled />;
+    case "table":
+      return renderTable(token, inside);
+    case "code":
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "strong":
+      return <strong>{inside(token)}</strong>;
+    case "em":
+      return <em>{inside(token)}</em>;
+    case "del":
+      return <del>{inside(token)}</del>;
+    case "br":
+      return <br />;
+    case "hr":
+      return <hr />;
+    case "link":
+      return token.autolink
+        ? renderLink(token.href, token.text)
+        : renderLink(decodeEntities(token.href), inside(token));
+    case "image":
+      // Loading it would hand its address, and any secret put there, to another host.
+      return renderLink(decodeEntities(token.href), `[Image: ${token.text || "untitled"}]`);
+    case "html":
+      if (token.block) return <p class="verbatim">{token.text.trimEnd()}</p>;
+      // The only way to break a line in a table's cell, which models often do.
+      return /^<br\s*\/?>$/i.test(token.text) ? <br /> : token.text;
+    default:
+      return anyToken.raw;
+  }
+}
+
+function renderTable(table: Tokens.Table, inside: (cell: Tokens.TableCell) => ComponentChildren) {
+  const renderRow = (cells: Tokens.TableCell[], Cell: "th" | "td") => (
+    <tr>
+      {cells.map((cell, column) => (
+        <Cell key={column} class={cell.align ?? undefined}>{inside(cell)}</Cell>
+      ))}
+    </tr>
+  );
+  return (
+    <div class="table-frame">
+      <table>
+        <thead>{renderRow(table.header, "th")}</thead>
+        <tbody>{table.rows.map((row) => renderRow(row, "td"))}</tbody>
+      </table>
+    </div>
+  );
+}
+
+function renderLink(href: string, content: ComponentChildren): ComponentChildren {
+  if (!/^https?:\/\//i.test(href)) return content;
+  return <a href={href} title={href} target="_blank" rel="noopener noreferrer">{content}</a>;
+}
+
+/** marked leaves `&amp;` and its like for an HTML parser, which here sees nothing but them. */
+function decodeEntities(text: string): string {
+  return text.replace(
+    /(?:&#?\w{1,32};)+/g,
+    (entities) =>
+      new DOMParser().parseFromString(`<body>${entities}`, "text/html").body.textContent,
+  );
+}

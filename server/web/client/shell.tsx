@@ -1,0 +1,59 @@
+import { useEffect, useState } from "preact/hooks";
+import { Admin } from "./admin/admin.tsx";
+import { ChatRoute } from "./chat/chat_route.tsx";
+import { navigate, useAddress } from "./router.ts";
+import { useSession } from "./session.ts";
+import { Sidebar } from "./sidebar/sidebar.tsx";
+import { NARROW, sidebarState } from "./sidebar/sidebar_state.ts";
+import { useStore } from "./store.ts";
+
+/** The sidebar, beside the screen that the address names. */
+export function Shell() {
+  const address = useAddress();
+  const { refreshStatus } = useSession();
+  const { open } = useStore(sidebarState);
+  const [searches, setSearches] = useState(0);
+  const conversationId = address.pathname.match(/^\/c\/([^/]+)$/)?.[1]?.toLowerCase();
+  const covered = open && NARROW.matches;
+
+  useEffect(() => {
+    if (NARROW.matches) sidebarState.set({ open: false });
+  }, [address]);
+
+  useEffect(() => {
+    refreshStatus();
+    function onKeyDown(event: KeyboardEvent) {
+      const key = event.key?.toLowerCase();
+      const command = event.ctrlKey || event.metaKey;
+      if (key === "escape" && NARROW.matches) sidebarState.set({ open: false });
+      if (command && key === "k") {
+        event.preventDefault();
+        sidebarState.set({ open: true });
+        setSearches((count) => count + 1);
+      }
+      if (command && event.shiftKey && key === "o") {
+        event.preventDefault();
+        navigate("/");
+      }
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  return (
+    <div class="shell">
+      <button type="button" class="button skip" inert={covered} onClick={focusContent}>
+        Skip to content
+      </button>
+      <Sidebar open={open} activeId={conversationId} searches={searches} />
+      {covered && <div class="scrim" onClick={() => sidebarState.set({ open: false })} />}
+      <main tabIndex={-1} inert={covered}>
+        {address.pathname.startsWith("/admin") ? <Admin /> : <ChatRoute id={conversationId} />}
+      </main>
+    </div>
+  );
+}
+
+function focusContent(): void {
+  (document.querySelector("textarea") ?? document.querySelector("main"))?.focus();
+}

@@ -1,0 +1,84 @@
+import { useState } from "preact/hooks";
+import type { Conversation } from "../api/types.ts";
+import { navigate } from "../router.ts";
+import { useSession } from "../session.ts";
+import { FormDialog } from "../ui/dialog.tsx";
+import { Field } from "../ui/form.tsx";
+import { Menu } from "../ui/menu.tsx";
+
+interface DialogProps {
+  conversation: Conversation;
+  onClose(): void;
+}
+
+/** What can be done with a conversation as a whole. */
+export function ConversationMenu(
+  { conversation, label }: { conversation: Conversation; label: string },
+) {
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const close = () => setDialog(undefined);
+
+  const exportAs = (format: string) => () => {
+    const href = `/api/conversations/${conversation.id}/export?format=${format}`;
+    Object.assign(document.createElement("a"), { href, download: "" }).click();
+  };
+
+  return (
+    <>
+      <Menu
+        label={label}
+        items={[
+          { label: "Rename", icon: "pencil", onSelect: () => setDialog("rename") },
+          { label: "Export as Markdown", icon: "download", onSelect: exportAs("markdown") },
+          { label: "Export as JSON", icon: "download", onSelect: exportAs("json") },
+          {
+            label: "Delete",
+            icon: "trash",
+            danger: true,
+            divided: true,
+            onSelect: () => setDialog("delete"),
+          },
+        ]}
+      />
+      {dialog === "rename" && <RenameDialog conversation={conversation} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog conversation={conversation} onClose={close} />}
+    </>
+  );
+}
+
+function RenameDialog({ conversation, onClose }: DialogProps) {
+  const { conversations } = useSession();
+  return (
+    <FormDialog
+      title="Rename conversation"
+      submitLabel="Rename"
+      onSubmit={(values) => conversations.rename(conversation, values("title").trim())}
+      onClose={onClose}
+    >
+      <Field label="Title" name="title" defaultValue={conversation.title} autocomplete="off" />
+    </FormDialog>
+  );
+}
+
+function DeleteDialog({ conversation, onClose }: DialogProps) {
+  const { conversations } = useSession();
+
+  async function remove() {
+    await conversations.delete(conversation.id);
+    if (location.pathname === `/c/${conversation.id}`) navigate("/", { replace: true });
+  }
+
+  return (
+    <FormDialog
+      title="Delete conversation?"
+      submitLabel="Delete"
+      danger
+      onSubmit={remove}
+      onClose={onClose}
+    >
+      <p>
+        You will no longer be able to open <b>{conversation.title}</b>. Administrators still can.
+      </p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { AccountMenu } from "../account/account_menu.tsx";
+import { useSession } from "../session.ts";
+import { Icon, IconButton, Logo } from "../ui/icon.tsx";
+import { SearchBox } from "../ui/search_box.tsx";
+import { ConversationList } from "./conversation_list.tsx";
+import { SearchResults } from "./search_results.tsx";
+import { NARROW, sidebarState } from "./sidebar_state.ts";
+
+interface SidebarProps {
+  open: boolean;
+  activeId: string | undefined;
+  /** How often the search shortcut has been pressed. */
+  searches: number;
+}
+
+export function Sidebar({ open, activeId, searches }: SidebarProps) {
+  const { me } = useSession();
+  const [query, setQuery] = useState("");
+  const sidebar = useRef<HTMLElement>(null);
+  const searchInput = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    if (open && NARROW.matches) sidebar.current?.querySelector("button")?.focus();
+  }, [open]);
+
+  useEffect(() => {
+    if (searches === 0) return;
+    searchInput.current?.focus();
+    searchInput.current?.select();
+  }, [searches]);
+
+  return (
+    <aside class="sidebar" ref={sidebar} hidden={!open} aria-label="Sidebar">
+      <div class="brand">
+        <Logo />
+        <span>Gatehouse</span>
+        <IconButton
+          icon="sidebar"
+          label="Hide sidebar"
+          onClick={() => sidebarState.set({ open: false })}
+        />
+      </div>
+      <a class="button" href="/" title="Ctrl+Shift+O" aria-keyshortcuts="Control+Shift+O">
+        <Icon name="plus" />
+        New chat
+      </a>
+      <SearchBox label="Search messages" value={query} onSearch={setQuery} inputRef={searchInput} />
+      {query && <SearchResults key={query} query={query} />}
+      <nav class="sidebar-list" aria-label="Conversations" hidden={query !== ""}>
+        <ConversationList activeId={activeId} />
+      </nav>
+      <div class="sidebar-foot">
+        {me.isAdmin && (
+          <a
+            class="menu-button"
+            href="/admin"
+            aria-current={location.pathname.startsWith("/admin") ? "true" : undefined}
+          >
+            <Icon name="shield" />
+            Administration
+          </a>
+        )}
+        <AccountMenu />
+      </div>
+    </aside>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Form, type FormProps } from "./form.tsx";
+
+interface DialogProps {
+  title: string;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+/** A modal that is open for as long as it is rendered. The browser traps and restores focus. */
+export function Dialog({ title, onClose, children }: DialogProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const element = dialog.current!;
+    element.showModal();
+    element.querySelector("input")?.select();
+    return () => element.close();
+  }, []);
+
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <h2 id={titleId}>{title}</h2>
+      {children}
+    </dialog>
+  );
+}
+
+/** A dialog that closes once its form has been submitted with success. */
+export function FormDialog({ title, onClose, onSubmit, ...form }: DialogProps & FormProps) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form {...form} onSubmit={(values) => onSubmit(values).then(onClose)} onCancel={onClose} />
+    </Dialog>
+  );
+}
