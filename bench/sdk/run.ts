@@ -75,8 +75,7 @@ function contest(runtime: string[], rounds: number, ...args: string[]) {
     }
   }
   return (key: keyof Sample, measure: string) => {
-    const middle = (module: string) =>
-      median(samples[module]!.map((sample) => sample[key]!));
+    const middle = (module: string) => median(samples[module]!.map((sample) => sample[key]!));
     return row(measure, middle(OURS), middle(PEER));
   };
 }
@@ -125,9 +124,7 @@ try {
     );
     const calls = contest(runtime, CALL_ROUNDS, serviceUrl);
     rows.push(
-      ...CALL_MEASURES.map(([key, measure]) =>
-        calls(key, `${name}: ${measure}`)
-      ),
+      ...CALL_MEASURES.map(([key, measure]) => calls(key, `${name}: ${measure}`)),
     );
   }
 } finally {

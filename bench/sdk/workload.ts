@@ -67,9 +67,7 @@ export async function measureCalls(
   return {
     scansInTurn: await callsPerSecond(scan(question)),
     scansAtOnce: await callsPerSecond(scan(question), 16),
-    lists: await callsPerSecond(() =>
-      models.securityGroups.list({ limit: 100 })
-    ),
+    lists: await callsPerSecond(() => models.securityGroups.list({ limit: 100 })),
     asciiMs: 1000 / await callsPerSecond(scan(largePrompt(question))),
     mixedMs: 1000 /
       await callsPerSecond(

@@ -4,7 +4,7 @@ import { invalidArgument } from "./errors.ts";
 import * as is from "./schemas.ts";
 import type { JsonObject, RequestOptions } from "./types.ts";
 
-/** A method and a path, with `{argument}` where a value goes. Errors show it in place of the URL. */
+/** A method and a path, with `{argument}` where a value goes. Errors show it, not the URL. */
 export type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
 
 /** A caller's value, and the schema that checks it and gives what is sent. */

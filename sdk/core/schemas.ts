@@ -40,7 +40,7 @@ export function list<T>(item: Schema<T>, min: number, max = Infinity): Schema<T[
   return v.pipe(v.array(item), v.minLength(min, message), v.maxLength(max, message));
 }
 
-/** An optional array in something that is read and written back, where `null` may stand for none. */
+/** An optional array in something that is read and written back, where none may be `null`. */
 export function storedArray<T>(item: Schema<T>): Schema<T[] | undefined> {
   return v.nullish(v.array(item)) as Schema<T[] | undefined>;
 }

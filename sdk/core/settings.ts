@@ -46,7 +46,7 @@ export function requireOption<Options>(
   throw missingSetting(`Cannot ${CREATE_CLIENT}: pass ${name}${fallback}`);
 }
 
-/** Reads an address as {@linkcode readOption} does, and refuses one that is unsafe for credentials. */
+/** Reads an address as {@linkcode readOption} does, and refuses one that would leak secrets. */
 export function readEndpoint<Options extends ClientOptions>(
   options: Options,
   name: keyof Options & string,

@@ -174,8 +174,22 @@ export interface ScanList {
   count_capped?: boolean;
 }
 
+/** The rule that an evaluation or a violation is about. */
+export interface AppliedRule {
+  /** Its id in the security group. */
+  rule_instance_uuid: string;
+  /** Whether it blocks or only reports. */
+  rule_instance_state: Open<RuleState>;
+  /** Its name. */
+  rule_name: string;
+  /** What it demands. */
+  rule_description: string;
+  /** Whether the vendor or the tenant wrote it. */
+  rule_origin?: Open<"PANW_MANAGED" | "CUSTOM">;
+}
+
 /** How a model fared against one rule. */
-export interface RuleEvaluationResponse {
+export interface RuleEvaluationResponse extends AppliedRule {
   /** Its id. */
   uuid: string;
   /** The tenant service group that owns it. */
@@ -186,16 +200,6 @@ export interface RuleEvaluationResponse {
   result: Open<RuleEvaluationResult>;
   /** How often it broke the rule. */
   violation_count: number;
-  /** The rule, as the group has it. */
-  rule_instance_uuid: string;
-  /** Whether the rule blocks or only reports. */
-  rule_instance_state: Open<RuleState>;
-  /** The rule's name. */
-  rule_name: string;
-  /** What the rule demands. */
-  rule_description: string;
-  /** Whether the vendor or the tenant wrote it. */
-  rule_origin?: Open<"PANW_MANAGED" | "CUSTOM">;
   /** When it was created, in ISO 8601. */
   created_at: string;
   /** When it last changed, in ISO 8601. */
@@ -247,7 +251,7 @@ export interface FileList {
 }
 
 /** One breach of a rule. */
-export interface ViolationResponse {
+export interface ViolationResponse extends AppliedRule {
   /** Its id. */
   uuid: string;
   /** The tenant service group that owns it. */
@@ -272,16 +276,6 @@ export interface ViolationResponse {
   insights_url?: string | null;
   /** How to put it right. */
   remediation?: ViolationRemediation | null;
-  /** The rule that was broken, as the group has it. */
-  rule_instance_uuid: string;
-  /** Whether that rule blocks or only reports. */
-  rule_instance_state: Open<RuleState>;
-  /** That rule's name. */
-  rule_name: string;
-  /** What that rule demands. */
-  rule_description: string;
-  /** Whether the vendor or the tenant wrote that rule. */
-  rule_origin?: Open<"PANW_MANAGED" | "CUSTOM">;
   /** When it was created, in ISO 8601. */
   created_at: string;
   /** When it last changed, in ISO 8601. */

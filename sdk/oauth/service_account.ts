@@ -28,7 +28,7 @@ export interface TwoPlaneOptions extends ServiceAccountOptions {
   mgmtEndpoint?: string | undefined;
 }
 
-/** Bearer tokens for the account that `options`, or the variables that start with `prefix`, name. */
+/** Bearer tokens for the account in `options`, or in the variables that start with `prefix`. */
 export function serviceAccountCredentials(
   options: ServiceAccountOptions,
   prefix: string,

@@ -42,7 +42,7 @@ async function* gather<T>(
   if (group.length > 0) yield group;
 }
 
-/** Splits scans into batches that the service takes, and those into rounds that one look-up covers. */
+/** Splits scans into batches that the service takes, and those into rounds of one look-up each. */
 export function planRounds(scans: AsyncIterable<Prepared>): AsyncGenerator<Prepared[][]> {
   // One byte for the comma or bracket after each item, and one for the opening bracket.
   const sizeOf = ({ request }: Prepared) => byteLength(JSON.stringify(request)) + 1;

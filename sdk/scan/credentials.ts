@@ -31,7 +31,8 @@ export function scanCredentials(options: InitOptions): Credentials {
   const signingSecret = authorization ?? apiKey;
   if (!signingSecret) {
     throw missingSetting(
-      `Cannot ${CREATE_CLIENT}: pass apiKey or apiToken, or set SVC_AI_SEC_API_KEY or SVC_AI_SEC_API_TOKEN`,
+      `Cannot ${CREATE_CLIENT}: pass apiKey or apiToken, ` +
+        "or set SVC_AI_SEC_API_KEY or SVC_AI_SEC_API_TOKEN",
     );
   }
 

@@ -66,13 +66,14 @@ export function init(options: InitOptions = {}): void {
  * import { Content, Scanner } from "@gatehouse/stack/sdk";
  *
  * const scanner = new Scanner({ apiKey: "..." });
- * const { action } = await scanner.syncScan({ profile_name: "chat" }, new Content({ prompt: "Hi" }));
+ * const content = new Content({ prompt: "Hello" });
+ * const { action } = await scanner.syncScan({ profile_name: "chat" }, content);
  * ```
  */
 export class Scanner {
   readonly #own: Connection | undefined;
 
-  /** With options, even `{}`, the scanner stands alone. Without, it uses what {@linkcode init} set. */
+  /** With options, even `{}`, it stands alone. Without, it uses what {@linkcode init} set. */
   constructor(options?: InitOptions) {
     this.#own = options && connect(options);
   }

@@ -1,5 +1,7 @@
 import { assert, assertEquals, assertNotMatch, assertRejects, assertThrows } from "@std/assert";
+import { decodeJwt } from "jose";
 import { createTokenSource, TokenError } from "../../sdk/token_source.ts";
+import { startRealm } from "../support/realm.ts";
 import { ACCOUNT, inTurn, never, startService, status } from "./service.ts";
 
 const sourceFor = (service, options) => createTokenSource({ ...service.account, ...options });
@@ -21,6 +23,19 @@ Deno.test("the secret travels in the form by default, or unencoded as HTTP Basic
     basic.headers.get("authorization"),
     `Basic ${btoa(`${ACCOUNT.clientId}:${ACCOUNT.clientSecret}`)}`,
   );
+});
+
+Deno.test("a real OpenID provider grants a token, and refuses a wrong secret", async () => {
+  await using realm = await startRealm({
+    clients: [{ id: "chat", secret: "right", audience: "tools" }],
+  });
+  const options = { tokenEndpoint: realm.tokenUrl, clientId: "chat" };
+  assertEquals(
+    decodeJwt(await createTokenSource({ ...options, clientSecret: "right" }).get()).client_id,
+    "chat",
+  );
+  const wrong = createTokenSource({ ...options, clientSecret: "wrong" });
+  await assertRejects(() => wrong.get(), TokenError, "401 (invalid_client)");
 });
 
 Deno.test("concurrent callers share one request, and later ones its token", async () => {
