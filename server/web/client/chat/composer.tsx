@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatNumber } from "../format.ts";
+import { useAddress } from "../router.ts";
 import { recall, remember } from "../storage.ts";
 import { Icon } from "../ui/icon.tsx";
 
@@ -17,6 +18,8 @@ const MAX_CHARACTERS = 8000;
 export function Composer({ draftKey, mode, onSend, onStop }: ComposerProps) {
   const [draft, setDraft] = useState(() => recall("sessionStorage", draftKey));
   const input = useRef<HTMLTextAreaElement>(null);
+  const keptAt = useRef(draftKey);
+  const address = useAddress();
   const message = draft.trim();
   const length = [...message].length;
   const sendable = mode === "ready" && length > 0 && length <= MAX_CHARACTERS;
@@ -24,7 +27,13 @@ export function Composer({ draftKey, mode, onSend, onStop }: ComposerProps) {
   useEffect(() => {
     // On a phone, focus would cover half of the conversation with a keyboard.
     if (!matchMedia("(pointer: coarse)").matches) input.current?.focus();
-  }, []);
+  }, [address]);
+
+  // A new chat's key changes when the server has taken its first message.
+  useLayoutEffect(() => {
+    remember("sessionStorage", keptAt.current, "");
+    remember("sessionStorage", keptAt.current = draftKey, draft);
+  }, [draftKey]);
 
   useLayoutEffect(() => {
     const { style } = input.current!;

@@ -56,8 +56,9 @@ export class Thread extends Store<ThreadState> {
   /** Loads the conversation, and follows its answer if one is being written. */
   sync(): void {
     const { phase, answer } = this.state;
-    if (phase === "failed") this.set({ phase: "loading", error: "" });
-    if (phase !== "new" && answer === undefined && !this.#closed) this.#follow();
+    if (phase === "new" || answer !== undefined || this.#closed) return;
+    this.set({ ending: undefined, ...(phase === "failed" && { phase: "loading", error: "" }) });
+    this.#follow();
   }
 
   /** Stops watching. The server goes on with the answer. */
@@ -93,7 +94,7 @@ export class Thread extends Store<ThreadState> {
   async #startTurn(path: string, fields: object, shown: Message[]): Promise<boolean> {
     const { messages } = this.state;
     this.#follower.abort();
-    this.set({ messages: shown, answer: "", ending: undefined, error: "" });
+    this.set({ messages: shown, answer: "", ending: undefined, reconnecting: false, error: "" });
     // Not tied to this thread's life: a message that is on its way is sent, wherever the user goes.
     const started = request("POST", path, { body: { ...fields, resumable: true } });
     this.#started = started.catch(() => {});
