@@ -19,3 +19,8 @@ export async function readBody(
   }
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
+
+/** A body that `fetch` will not repeat. Deno sends plain bytes again when a reused connection breaks. */
+export function sentOnce(body: BlobPart): Blob {
+  return new Blob([body]);
+}

@@ -21,6 +21,11 @@ export function createPrivateFile(path: string, text: string): void {
   fileSystem().writeFileSync(path, text, { mode: 0o600, flag: "wx" });
 }
 
+/** Gives a file another name, in one step. */
+export function moveFile(from: string, to: string): void {
+  fileSystem().renameSync(from, to);
+}
+
 /** Removes a file, if it is there. */
 export function removeFile(path: string): void {
   fileSystem().rmSync(path, { force: true });

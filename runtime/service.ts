@@ -8,6 +8,8 @@ import { integer, readSetting, SettingError, text } from "./settings.ts";
 /** What a process serves. */
 export interface Service {
   fetch: Handler;
+  /** Resolves when the work that outlives its request is over. The drain waits for that too. */
+  drain?(): Promise<void>;
   /** Ends what is still running once the drain is over, and releases what the service holds. */
   close?(): void | Promise<void>;
 }
@@ -55,7 +57,7 @@ export async function runService(
 
     await stopRequested;
     log("info", "draining");
-    const drained = listener.drain();
+    const drained = listener.drain().then(() => service.drain?.());
     await within(drainSeconds * 1000, drained);
     await service.close?.();
     // What `close` has just ended still has to reach the callers.

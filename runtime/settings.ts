@@ -4,6 +4,7 @@ import { readTextFile } from "./files.ts";
 
 /** A setting is wrong. The message names it and the fix, and never holds its value. */
 export class SettingError extends Error {
+  /** The name that stack traces show. */
   override readonly name = "SettingError";
 }
 

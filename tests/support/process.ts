@@ -62,7 +62,8 @@ export function launch(script, { args = [], env = {}, cwd, input = "", bun = BUN
         if (!line && !program.running) throw new Error(`${script} ended: ${program.stderr}`);
         return line;
       }, `the log line "${message}"`),
-    signal: (signal) => child.kill(signal),
+    // Deno's ChildProcess delivers only the first signal that it is given.
+    signal: (signal) => Deno.kill(child.pid, signal),
     stop: (signal = "SIGKILL") => (program.running && child.kill(signal), program.exited),
     [Symbol.asyncDispose]: () => program.stop(),
   };
