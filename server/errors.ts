@@ -1,0 +1,29 @@
+/** A request that is turned down. Its message is meant for the caller. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    readonly status: 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503,
+    message: string,
+    readonly retryAfterSeconds?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The one answer for an id that is malformed, missing or someone else's. */
+export function notFound(what: "conversation" | "user"): never {
+  throw new Refusal(404, `${what} not found`);
+}
+
+/** A failure whose message is ours, and so holds no secret and nobody's text. */
+export class Failure extends Error {
+  override readonly name: string = "Failure";
+}
+
+/** What the log may say of an error. A library's message can quote the data that it choked on. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof Failure || error instanceof Refusal) return error.message;
+  if (!(error instanceof Error)) return "unknown";
+  return "code" in error && error.code ? `${error.name} ${error.code}` : error.name;
+}

@@ -1,0 +1,111 @@
+import { Failure, reasonOf } from "../errors.ts";
+import { delay } from "../timing.ts";
+import { connect, databasePath, isBusy } from "./connection.ts";
+import { migrate, schemaVersion } from "./migrate.ts";
+import { MIGRATIONS } from "./schema.ts";
+import { jsonArray, type Sql, sql } from "./sql.ts";
+
+/** Where the data lives. */
+export interface DatabaseConfig {
+  /** A `file:` URL, or the URL of a libSQL server. */
+  url: string;
+  /** The server's token. */
+  authToken?: string | undefined;
+}
+
+/** The database. Each call is one round trip, and waits for a lock without blocking the process. */
+export interface Database {
+  /** The file, unless a server holds the data. */
+  path: string | undefined;
+  /** Runs one statement outside a transaction. */
+  read<Row>(query: Sql): Promise<Row[]>;
+  /** Runs the statements as one transaction, and gives each one's rows. */
+  write<Rows extends unknown[][] = unknown[][]>(...statements: Sql[]): Promise<Rows>;
+  close(): void;
+}
+
+/** The database is locked, full, unreachable or damaged. */
+export class StorageError extends Failure {
+  override readonly name = "StorageError";
+}
+
+/** One page of an administrator's list. */
+export interface Page<Row> {
+  rows: Row[];
+  total: number;
+  page: number;
+  pageSize: number;
+}
+
+const PAGE_SIZE = 50;
+const LOCK_PATIENCE_MS = 10_000;
+
+/** Opens the database and brings its schema up to date. One from a later release is left as it is. */
+export async function openDatabase(
+  { url, authToken }: DatabaseConfig,
+  migrations: Sql[][] = MIGRATIONS,
+): Promise<Database> {
+  let database: Database | undefined;
+  try {
+    database = wrap(url, authToken);
+    const version = await schemaVersion(database);
+    if (version > migrations.length) {
+      throw new Error(
+        `its format is version ${version}, and this release knows up to ${migrations.length}; ` +
+          "upgrade Gatehouse",
+      );
+    }
+    if (database.path) await database.read(sql`PRAGMA journal_mode = WAL`);
+    await migrate(database, migrations, version);
+    return database;
+  } catch (cause) {
+    database?.close();
+    throw new Failure(`Cannot open DATABASE_URL: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function wrap(url: string, authToken: string | undefined): Database {
+  const connection = connect(url, authToken);
+  return {
+    path: databasePath(url),
+    read: async <Row>(query: Sql) =>
+      (await whenUnlocked(() => connection.execute(query))).rows as Row[],
+    write: async <Rows>(...statements: Sql[]) =>
+      (await whenUnlocked(() => connection.batch(statements))).map(({ rows }) => rows) as Rows,
+    close: connection.close,
+  };
+}
+
+async function whenUnlocked<T>(attempt: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + LOCK_PATIENCE_MS;
+  for (let pause = 1;; pause = Math.min(pause * 2, 100)) {
+    try {
+      return await attempt();
+    } catch (cause) {
+      if (!isBusy(cause) || Date.now() > deadline) {
+        throw new StorageError(`the database failed (${reasonOf(cause)})`, { cause });
+      }
+    }
+    await delay(pause);
+  }
+}
+
+/** The values of a query's `item` column, which holds JSON. The driver is slow at making rows. */
+export async function readItems<Item>(database: Database, query: Sql): Promise<Item[]> {
+  const [row] = await database.read<{ items: string }>(sql`SELECT ${jsonArray(query)} AS items`);
+  return JSON.parse(row!.items);
+}
+
+/** One page of `items`, which is handed its LIMIT clause, with the result of `count`. */
+export async function readPage<Row>(
+  database: Database,
+  page: number,
+  count: Sql,
+  items: (limit: Sql) => Sql,
+): Promise<Page<Row>> {
+  const limit = sql`LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE}`;
+  const [row] = await database.read<{ items: string; total: number }>(
+    sql`SELECT ${jsonArray(items(limit))} AS items, (${count}) AS total`,
+  );
+  return { rows: JSON.parse(row!.items), total: row!.total, page, pageSize: PAGE_SIZE };
+}

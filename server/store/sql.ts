@@ -1,0 +1,53 @@
+import { storable } from "../text.ts";
+
+/** What can be bound to a placeholder. */
+export type Value = string | number | boolean | null | undefined;
+
+/** A statement, or part of one, with its values kept apart from its text. */
+export interface Sql {
+  sql: string;
+  args: (string | bigint | null)[];
+}
+
+/** Builds SQL. Values become placeholders, and other `sql` fragments are spliced in. */
+export function sql(parts: TemplateStringsArray, ...values: (Value | Sql)[]): Sql {
+  const built: Sql = { sql: parts[0]!, args: [] };
+  values.forEach((value, index) => {
+    if (typeof value === "object" && value !== null) {
+      built.sql += value.sql;
+      built.args.push(...value.args);
+    } else {
+      built.sql += "?";
+      // A JavaScript number would be bound as REAL, and every number here is whole.
+      built.args.push(
+        typeof value === "string" ? storable(value) : value == null ? null : BigInt(value),
+      );
+    }
+    built.sql += parts[index + 1];
+  });
+  return built;
+}
+
+/** A list as a table whose `value` column holds each item, so one statement serves any number. */
+export function each(items: readonly unknown[]): Sql {
+  const clean = (_: string, value: unknown) => typeof value === "string" ? storable(value) : value;
+  return sql`json_each(${JSON.stringify(items, clean)})`;
+}
+
+/** A 0-or-1 column as a JSON boolean. */
+export function jsonBoolean(column: Sql): Sql {
+  return sql`json(iif(${column}, 'true', 'false'))`;
+}
+
+/** The JSON array of a query's `item` column, which holds JSON. */
+export function jsonArray(query: Sql): Sql {
+  return sql`(SELECT '[' || coalesce(group_concat(item), '') || ']' FROM (${query}))`;
+}
+
+/** Unix milliseconds by the database's clock, the one clock that all replicas share. */
+export const NOW_MS: Sql = sql`CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)`;
+
+/** The current time as it is stored. ISO 8601 sorts as text. */
+export function timestamp(): string {
+  return new Date().toISOString();
+}

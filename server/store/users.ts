@@ -1,0 +1,150 @@
+import { foldName } from "../text.ts";
+import { type Database, type Page, readItems, readPage } from "./database.ts";
+import { jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
+
+/** A user, as administrators see one. */
+export interface Account {
+  id: string;
+  username: string;
+  displayName: string;
+  email: string;
+  isAdmin: boolean;
+  authProvider: string;
+  isServiceAccount: boolean;
+  disabled: boolean;
+  dailyTokens: number | null;
+  createdAt: string;
+}
+
+/** Someone whom an identity provider vouches for. */
+export interface Identity {
+  issuer: string;
+  subject: string;
+  username: string;
+  displayName: string;
+  email: string;
+  isAdmin: boolean;
+}
+
+/** What can be changed about an account. What is left out stays. */
+export interface AccountChanges {
+  isAdmin?: boolean | undefined;
+  disabled?: boolean | undefined;
+  dailyTokens?: number | null | undefined;
+  passwordHash?: string | undefined;
+}
+
+/** The `authProvider` of accounts that sign in by password. An issuer is always a URL. */
+export const LOCAL = "local";
+
+/** A row of `users` as an {@link Account}. */
+export const ACCOUNT: Sql = sql`json_object(
+  'id', id, 'username', username, 'displayName', display_name, 'email', email,
+  'isAdmin', ${jsonBoolean(sql`is_admin`)}, 'authProvider', provider,
+  'isServiceAccount', ${jsonBoolean(sql`is_service`)}, 'disabled', ${jsonBoolean(sql`disabled`)},
+  'dailyTokens', daily_tokens, 'createdAt', created_at)`;
+
+/** The `seq` of the user with this id. */
+export function userSeq(id: string): Sql {
+  return sql`(SELECT seq FROM users WHERE id = ${id})`;
+}
+
+/** The condition that a row of `users` has `part` in its name. */
+export function nameContains(part: string): Sql {
+  return sql`instr(folded_name, ${foldName(part)})`;
+}
+
+/** Creates a local account. Gives `undefined` when the name is taken. */
+export async function insertLocalUser(
+  database: Database,
+  user: { username: string; passwordHash: string; isAdmin: boolean; isServiceAccount: boolean },
+): Promise<Account | undefined> {
+  const folded = foldName(user.username);
+  const [[row]] = await database.write<[{ item: string }[]]>(sql`
+    INSERT INTO users
+      (id, provider, subject, username, folded_name, password_hash, is_admin, is_service, created_at)
+    VALUES (${crypto.randomUUID()}, ${LOCAL}, ${folded}, ${user.username}, ${folded},
+      ${user.passwordHash}, ${user.isAdmin}, ${user.isServiceAccount}, ${timestamp()})
+    ON CONFLICT DO NOTHING RETURNING ${ACCOUNT} AS item`);
+  return row && JSON.parse(row.item);
+}
+
+/** Creates or refreshes the account of an issuer's subject, and gives its id. */
+export async function saveIdentity(database: Database, identity: Identity): Promise<string> {
+  const [[row]] = await database.write<[{ id: string }[]]>(sql`
+    INSERT INTO users
+      (id, provider, subject, username, folded_name, display_name, email, is_admin, created_at)
+    VALUES (${crypto.randomUUID()}, ${identity.issuer}, ${identity.subject}, ${identity.username},
+      ${foldName(identity.username)}, ${identity.displayName}, ${identity.email},
+      ${identity.isAdmin}, ${timestamp()})
+    ON CONFLICT (provider, subject) DO UPDATE SET
+      username = excluded.username, folded_name = excluded.folded_name,
+      display_name = excluded.display_name, email = excluded.email, is_admin = excluded.is_admin
+    RETURNING id`);
+  return row!.id;
+}
+
+/** What a password login needs to know of a local account that is not disabled. */
+export async function findCredentials(
+  database: Database,
+  username: string,
+): Promise<{ id: string; passwordHash: string } | undefined> {
+  const [row] = await database.read<{ id: string; passwordHash: string }>(sql`
+    SELECT id, password_hash AS passwordHash FROM users
+    WHERE provider = ${LOCAL} AND subject = ${foldName(username)} AND NOT disabled`);
+  return row;
+}
+
+/** The account with this id. */
+export async function findAccount(database: Database, id: string): Promise<Account | undefined> {
+  const query = sql`SELECT ${ACCOUNT} AS item FROM users WHERE id = ${id}`;
+  return (await readItems<Account>(database, query))[0];
+}
+
+/** Every account, by name. */
+export function allAccounts(database: Database): Promise<Account[]> {
+  return readItems(database, sql`SELECT ${ACCOUNT} AS item FROM users ORDER BY folded_name`);
+}
+
+/** Whether there is any account. */
+export async function hasUsers(database: Database): Promise<boolean> {
+  return (await database.read(sql`SELECT 1 FROM users LIMIT 1`)).length > 0;
+}
+
+/** A page of the accounts that have `namePart` in their name. */
+export function pageOfAccounts(
+  database: Database,
+  page: number,
+  namePart: string,
+): Promise<Page<Account>> {
+  const matching = sql`FROM users WHERE ${nameContains(namePart)}`;
+  return readPage(
+    database,
+    page,
+    sql`SELECT count(*) ${matching}`,
+    (limit) => sql`SELECT ${ACCOUNT} AS item ${matching} ORDER BY folded_name, seq ${limit}`,
+  );
+}
+
+/** Changes an account. A new password or disabling ends its logins, all but `keptSession`. */
+export async function updateAccount(
+  database: Database,
+  id: string,
+  changes: AccountChanges,
+  keptSession = "",
+): Promise<Account | undefined> {
+  const endsLogins = changes.disabled === true || changes.passwordHash !== undefined;
+  const [[row]] = await database.write<[{ item: string }[]]>(
+    sql`UPDATE users SET
+          is_admin = coalesce(${changes.isAdmin}, is_admin),
+          disabled = coalesce(${changes.disabled}, disabled),
+          password_hash = coalesce(${changes.passwordHash}, password_hash),
+          daily_tokens = iif(${
+      changes.dailyTokens === undefined
+    }, daily_tokens, ${changes.dailyTokens})
+        WHERE id = ${id} RETURNING ${ACCOUNT} AS item`,
+    sql`DELETE FROM sessions
+        WHERE ${endsLogins} AND user = ${userSeq(id)} AND token_hash != ${keptSession}`,
+  );
+  return row && JSON.parse(row.item);
+}
