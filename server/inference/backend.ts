@@ -1,0 +1,111 @@
+import * as v from "valibot";
+import { readBody } from "../../runtime/body.ts";
+import { createTokenSource, type TokenSourceOptions } from "../../sdk/token_source.ts";
+import { InferenceError } from "./types.ts";
+
+/** How to reach an OpenAI-compatible server. */
+export interface BackendConfig {
+  /** The URL that `/chat/completions` and `/models` are under. */
+  baseUrl: string;
+  /** Default: the first model that the backend lists. */
+  model?: string | undefined;
+  /** A static key. */
+  apiKey?: string | undefined;
+  /** The client to mint tokens for, in place of a key. */
+  clientCredentials?: TokenSourceOptions | undefined;
+}
+
+/** An OpenAI-compatible server. */
+export interface Backend {
+  /** The model to ask for. Throws when none is set and the backend lists none. */
+  model(): Promise<string>;
+  /** The model, or `null` when the backend does not answer just now. */
+  probe(): Promise<string | null>;
+  /** Asks for a completion, and gives the body of a successful reply. */
+  complete(request: object, signal: AbortSignal): Promise<ReadableStream<Uint8Array>>;
+}
+
+const modelListSchema = v.object({ data: v.tuple([v.object({ id: v.string() })]) });
+
+const LIST_TIMEOUT_MS = 3_000;
+const PROBE_LIFETIME_MS = 2_000;
+const MAX_LIST_BYTES = 8_388_608;
+const MAX_ERROR_BYTES = 1_048_576;
+
+/** Creates the client of a backend. Nothing is fetched yet. */
+export function createBackend(config: BackendConfig): Backend {
+  const tokens = config.clientCredentials && createTokenSource(config.clientCredentials);
+  const completionsUrl = endpoint(config.baseUrl, "/chat/completions");
+  let model = config.model;
+  let listing: Promise<string> | undefined;
+  let lastProbe: { at: number; result: Promise<string | null> } | undefined;
+
+  async function send(url: string, init: RequestInit, mayRepeat = true): Promise<Response> {
+    const token = await tokens?.get().catch((error: Error) => {
+      throw new InferenceError(`no token for the backend: ${error.message}`);
+    }) ?? config.apiKey;
+    const headers: Record<string, string> = { "content-type": "application/json" };
+    if (token) headers.authorization = `Bearer ${token}`;
+    // A redirect would carry the conversation to a host that the operator did not name.
+    const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch(() => {
+      throw new InferenceError("the backend cannot be reached");
+    });
+    if (response.ok) return response;
+
+    const said = new TextDecoder().decode(await readBody(response, MAX_ERROR_BYTES));
+    if (response.status === 401 && tokens && mayRepeat) {
+      tokens.discard(token);
+      return send(url, init, false);
+    }
+    throw new InferenceError(`the backend answered ${response.status}`, said, response.status);
+  }
+
+  function listModels(): Promise<Response> {
+    const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
+    return send(endpoint(config.baseUrl, "/models"), { signal });
+  }
+
+  async function findModel(): Promise<string> {
+    const body = new TextDecoder().decode(await readBody(await listModels(), MAX_LIST_BYTES));
+    const list = v.safeParse(v.pipe(v.string(), v.parseJson(), modelListSchema), body);
+    if (!list.success) throw new InferenceError("the backend lists no model");
+    return model ??= list.output.data[0].id;
+  }
+
+  /** With a model set, a backend that has no list of models is as good as any. */
+  function probe(): Promise<string | null> {
+    return findModel().catch((error) => {
+      const listless = error instanceof InferenceError &&
+        (error.status === 404 || error.message === "the backend lists no model");
+      return listless ? config.model ?? null : null;
+    });
+  }
+
+  return {
+    model: async () => model ?? await (listing ??= findModel().finally(() => listing = undefined)),
+    probe() {
+      if (!lastProbe || Date.now() - lastProbe.at > PROBE_LIFETIME_MS) {
+        lastProbe = { at: Date.now(), result: probe() };
+      }
+      return lastProbe.result;
+    },
+    async complete(request, signal) {
+      try {
+        const body = JSON.stringify(request);
+        const response = await send(completionsUrl, { method: "POST", body, signal });
+        return response.body ?? new Blob().stream();
+      } catch (error) {
+        // The backend may have been given another model since it was asked.
+        if (error instanceof InferenceError && error.status === 404) model = config.model;
+        throw error;
+      }
+    },
+  };
+}
+
+/** Azure's base URLs carry a query, which has to stay at the end. */
+function endpoint(baseUrl: string, path: string): string {
+  const url = new URL(baseUrl);
+  url.pathname = url.pathname.replace(/\/+$/, "") + path;
+  return url.href;
+}
