@@ -1,0 +1,65 @@
+import * as v from "valibot";
+import { notFound, Refusal } from "../errors.ts";
+import type { Database } from "../store/database.ts";
+import {
+  type Account,
+  findAccount,
+  insertLocalUser,
+  LOCAL,
+  updateAccount,
+} from "../store/users.ts";
+import { hashPassword } from "./passwords.ts";
+
+/** A new local account's name. */
+export const usernameSchema: v.GenericSchema<unknown, string> = v.pipe(
+  v.string(),
+  v.trim(),
+  v.normalize("NFC"),
+  v.regex(/^[\p{L}\p{M}\p{N}._@+-]{1,64}$/u, "must have 1 to 64 letters, digits or . _ @ + -"),
+);
+
+/** A new password. */
+export const passwordSchema: v.GenericSchema<unknown, string> = v.pipe(
+  v.string(),
+  v.regex(/^\P{Cc}{8,256}$/u, "must have 8 to 256 characters, on one line"),
+);
+
+/** What an operator can change about an account. */
+export interface AccountEdit {
+  isAdmin?: boolean | undefined;
+  disabled?: boolean | undefined;
+  dailyTokens?: number | null | undefined;
+  password?: string | undefined;
+}
+
+/** Creates a local account. */
+export async function addAccount(
+  database: Database,
+  { password, ...user }: {
+    username: string;
+    password: string;
+    isAdmin: boolean;
+    isServiceAccount: boolean;
+  },
+): Promise<Account> {
+  const passwordHash = await hashPassword(password);
+  const account = await insertLocalUser(database, { ...user, passwordHash });
+  if (!account) throw new Refusal(409, "that user name is taken");
+  return account;
+}
+
+/** Changes an account, as far as that is ours to do. */
+export async function editAccount(
+  database: Database,
+  id: string,
+  { password, ...changes }: AccountEdit,
+  keptSession?: string,
+): Promise<Account> {
+  const account = await findAccount(database, id) ?? notFound("user");
+  if (account.authProvider !== LOCAL && (password ?? changes.isAdmin) !== undefined) {
+    throw new Refusal(409, "the identity provider holds this account's password and roles");
+  }
+  const passwordHash = password === undefined ? undefined : await hashPassword(password);
+  return await updateAccount(database, id, { ...changes, passwordHash }, keptSession) ??
+    notFound("user");
+}

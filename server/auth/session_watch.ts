@@ -1,0 +1,40 @@
+import type { Log } from "../../runtime/log.ts";
+import { reasonOf } from "../errors.ts";
+import type { Database } from "../store/database.ts";
+import { endedSessions, type Session } from "../store/sessions.ts";
+import { repeat } from "../timing.ts";
+
+/** Tells long-running work when the login behind it has ended, in whichever process that was. */
+export interface SessionWatch {
+  /** Calls `onEnd` if the login ends before the returned function is called. */
+  watch(session: Session, onEnd: () => void): () => void;
+  /** Looks now, as this process has just ended some logins. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const CHECK_INTERVAL_MS = 1_000;
+
+/** Starts watching, with one query for all logins. */
+export function startSessionWatch(database: Database, log: Log): SessionWatch {
+  const watchers = new Set<{ tokenHash: string; onEnd: () => void }>();
+
+  async function check(): Promise<void> {
+    if (watchers.size === 0) return;
+    const watched = new Set([...watchers].map(({ tokenHash }) => tokenHash));
+    const ended = new Set(await endedSessions(database, [...watched]));
+    for (const { tokenHash, onEnd } of watchers) if (ended.has(tokenHash)) onEnd();
+  }
+
+  return {
+    watch({ tokenHash }, onEnd) {
+      const watcher = { tokenHash, onEnd };
+      watchers.add(watcher);
+      return () => watchers.delete(watcher);
+    },
+    check,
+    close: repeat(CHECK_INTERVAL_MS, check, (error) => {
+      log("error", "cannot check logins", { reason: reasonOf(error) });
+    }),
+  };
+}
