@@ -1,0 +1,49 @@
+import type { Claim } from "../store/conversations.ts";
+import type { Database } from "../store/database.ts";
+import { findLease, type Lease, readProgress } from "../store/leases.ts";
+import { delay } from "../timing.ts";
+import { Answer } from "./answer.ts";
+
+const POLL_MS = 200;
+/** Longer than it takes for a dead holder's turn to be recovered. */
+const PATIENCE_MS = 12_000;
+
+/** Waits until the conversation's present turn is over, or `settled` says that the wait can end. */
+export async function watchLease(
+  database: Database,
+  claim: Claim,
+  settled: (lease: Lease, first: Lease) => boolean = () => false,
+): Promise<void> {
+  const first = await findLease(database, claim);
+  for (const deadline = Date.now() + PATIENCE_MS; first && Date.now() < deadline;) {
+    await delay(POLL_MS);
+    const lease = await findLease(database, claim);
+    if (lease?.id !== first.id || settled(lease, first)) return;
+  }
+}
+
+/** Whether the holder has shown that it lives. Until then, it may have crashed a moment ago. */
+export function wasRenewed(lease: Lease, first: Lease): boolean {
+  return lease.strikes === 0 && lease.renewedAt > first.renewedAt;
+}
+
+/** Follows an answer that another process is writing, for as long as anyone listens to it. */
+export function mirrorAnswer(database: Database, claim: Claim, turnId: string): Answer {
+  const mirror = new Answer();
+
+  async function follow(): Promise<void> {
+    do {
+      const { newText, answer } = await readProgress(database, claim, turnId, mirror.length);
+      mirror.append(newText ?? answer?.text.slice(mirror.length) ?? "");
+      if (newText === null) {
+        if (!answer || answer.interrupted) return mirror.finish({ kind: "stopped" });
+        const { promptTokens, completionTokens } = answer;
+        return mirror.finish({ kind: "done", messageId: turnId, promptTokens, completionTokens });
+      }
+      await delay(2 * POLL_MS);
+    } while (mirror.listeners.size > 0);
+  }
+
+  follow().catch(() => mirror.finish({ kind: "failed" }));
+  return mirror;
+}

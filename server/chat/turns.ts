@@ -1,0 +1,193 @@
+import type { Log } from "../../runtime/log.ts";
+import type { Metrics } from "../../runtime/metrics.ts";
+import type { SessionWatch } from "../auth/session_watch.ts";
+import { Failure, notFound, reasonOf, Refusal } from "../errors.ts";
+import type { Backend } from "../inference/backend.ts";
+import {
+  admitTurn,
+  type HistoryEntry,
+  MAX_MESSAGES,
+  type Obstacle,
+  type TurnRequest,
+  type UserLimits,
+} from "../store/admission.ts";
+import type { Claim } from "../store/conversations.ts";
+import type { Database } from "../store/database.ts";
+import { findLease, requestStop } from "../store/leases.ts";
+import type { Session } from "../store/sessions.ts";
+import { finishesWithin } from "../timing.ts";
+import type { Answer, Outcome } from "./answer.ts";
+import type { LeaseKeeper } from "./lease_keeper.ts";
+import { mirrorAnswer, wasRenewed, watchLease } from "./other_replicas.ts";
+import type { Replier } from "./reply.ts";
+import { STOPPED, Turn } from "./turn.ts";
+
+/** The life of turns, in this process and in any other that shares the database. */
+export interface Turns {
+  /** Stores the message and starts to answer it. Without one, answers the last message again. */
+  begin(session: Session, conversationId: string, message?: string): Promise<Turn>;
+  /** The answer being written, if there is one. */
+  follow(claim: Claim): Promise<Answer | undefined>;
+  /** Stops the turn in progress, and waits until its text is stored. */
+  stop(claim: Claim): Promise<void>;
+  /** Waits for a turn that is ending, or whose process has died, to leave its text. */
+  settle(claim: Claim): Promise<void>;
+  /** Resolves when the turns now running have ended. */
+  drain(): Promise<void>;
+  /** Fails the turns still running, keeping their text. */
+  close(): Promise<void>;
+}
+
+/** What turns are run with. */
+export interface TurnsOptions {
+  database: Database;
+  backend: Backend;
+  leases: LeaseKeeper;
+  sessions: SessionWatch;
+  reply: Replier;
+  systemPrompt: string;
+  scanning: boolean;
+  limits: UserLimits & { turnMs: number };
+  log: Log;
+  metrics: Metrics;
+}
+
+/** A client that has just hung up can be back before its old connection is seen to close. */
+const HANG_UP_GRACE_MS = 250;
+
+/** Creates the owner of this process's turns. */
+export function createTurns(options: TurnsOptions): Turns {
+  const { database, backend, leases, sessions, systemPrompt, limits, log, metrics } = options;
+  const running = new Map<string, { turn: Turn; finished: Promise<void> }>();
+  const outcomes = metrics.counter("chat_turns_total", "Turns ended, by outcome.");
+  const tokens = metrics.counter("chat_tokens_total", "Tokens used, by kind.");
+  metrics.observe("chat_turns_running", "gauge", "Turns in progress.", () => running.size);
+
+  function findRunning({ id, user }: Claim) {
+    const local = running.get(id);
+    return local?.turn.claim.user === user ? local : undefined;
+  }
+
+  async function settle(claim: Claim): Promise<void> {
+    const local = findRunning(claim);
+    if (!local) await watchLease(database, claim, wasRenewed);
+    else if (local.turn.signal.aborted) await local.finished;
+  }
+
+  async function admit(request: TurnRequest): Promise<HistoryEntry[]> {
+    let result = await admitTurn(database, request);
+    if (result === "busy" || result === "streams") {
+      const { id, user } = request.claim;
+      const blockers = [...running.values()].filter(({ turn: { claim } }) =>
+        result === "busy" ? claim.id === id : claim.user === user
+      );
+      await finishesWithin(
+        Promise.race(blockers.map(({ finished }) => finished)),
+        HANG_UP_GRACE_MS,
+      );
+      if (result === "busy") await settle(request.claim);
+      result = await admitTurn(database, request);
+    }
+    return typeof result === "string" ? refuse(result, limits) : result;
+  }
+
+  async function run(turn: Turn, session: Session, history: HistoryEntry[]): Promise<void> {
+    const startedAt = performance.now();
+    const unwatch = sessions.watch(session, () => turn.abort());
+    const timer = setTimeout(
+      () => turn.abort(new Failure("the turn took too long")),
+      limits.turnMs,
+    );
+    leases.hold(turn);
+
+    let failure = await options.reply(turn, history, session.account).then(
+      () => undefined,
+      (error: unknown) => turn.signal.aborted ? turn.signal.reason : error,
+    );
+    clearTimeout(timer);
+    unwatch();
+    await leases.end(turn, failure !== undefined).catch((error) => failure = error);
+
+    const outcome: Outcome = failure === undefined
+      ? { kind: "done", messageId: turn.id, ...turn.usage }
+      : { kind: failure === STOPPED ? "stopped" : "failed" };
+    if (running.get(turn.claim.id)?.turn === turn) running.delete(turn.claim.id);
+    turn.answer.finish(outcome);
+
+    outcomes.add({ outcome: outcome.kind });
+    tokens.add({ kind: "prompt" }, turn.usage.promptTokens);
+    tokens.add({ kind: "completion" }, turn.usage.completionTokens);
+    log(outcome.kind === "failed" ? "error" : "info", `turn ${outcome.kind}`, {
+      turnId: turn.id,
+      durationMs: Math.round(performance.now() - startedAt),
+      reason: outcome.kind === "failed" ? reasonOf(failure) : undefined,
+    });
+  }
+
+  async function drain(): Promise<void> {
+    await Promise.all([...running.values()].map(({ finished }) => finished));
+  }
+
+  return {
+    async begin(session, conversationId, message) {
+      const turnId = crypto.randomUUID();
+      const claim = { id: conversationId, user: session.user };
+      // A backend that is down must not cost the message; the turn will report it.
+      const model = await backend.model().catch(() => "");
+      const withheld = options.scanning;
+      const history = await admit({
+        turnId,
+        claim,
+        message,
+        withheld,
+        systemPrompt,
+        model,
+        limits,
+      });
+      const upToPrompt = history.slice(0, history.findLastIndex(({ role }) => role === "user") + 1);
+      const turn = new Turn(turnId, claim, upToPrompt.at(-1)!.id);
+      running.set(conversationId, { turn, finished: run(turn, session, upToPrompt) });
+      return turn;
+    },
+    async follow(claim) {
+      const lease = await findLease(database, claim);
+      if (lease === undefined) notFound("conversation");
+      if (lease === null) return undefined;
+      return findRunning(claim)?.turn.answer ?? mirrorAnswer(database, claim, lease.id);
+    },
+    async stop(claim) {
+      const local = findRunning(claim);
+      local?.turn.abort();
+      if (local) return await local.finished;
+      await requestStop(database, claim);
+      await watchLease(database, claim);
+    },
+    settle,
+    drain,
+    close() {
+      for (const { turn } of running.values()) turn.abort(new Failure("the server is stopping"));
+      return drain();
+    },
+  };
+}
+
+function refuse(obstacle: Obstacle, limits: UserLimits): never {
+  switch (obstacle) {
+    case "not_found":
+      return notFound("conversation");
+    case "busy":
+      throw new Refusal(409, "an answer is already being written in this conversation");
+    case "full":
+      throw new Refusal(409, `this conversation has ${MAX_MESSAGES} messages; start a new one`);
+    case "streams":
+      throw new Refusal(429, `at most ${limits.streams} answers can be written at once`, 5);
+    case "rate":
+      throw new Refusal(429, `at most ${limits.turnsPerMinute} messages can be sent a minute`, 60);
+    case "quota": {
+      const secondsToMidnight = Math.ceil(
+        (new Date().setUTCHours(24, 0, 0, 0) - Date.now()) / 1000,
+      );
+      throw new Refusal(429, "the daily token quota is used up", secondsToMidnight);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { sentOnce } from "../../runtime/body.ts";
+import { VERSION } from "../../runtime/version.ts";
+import type { TokenSource } from "../../sdk/token_source.ts";
+import { Failure } from "../errors.ts";
+
+/** An MCP client with a protocol session of its own. */
+export interface ToolConnection {
+  client: Client;
+  close(): Promise<void>;
+}
+
+/** Where the tools are. With a key the URL is a gateway's route; without, a tool server's. */
+export interface ToolEndpoint {
+  url: string;
+  gatewayApiKey?: string | undefined;
+}
+
+const MAX_REPLY_BYTES = 4_194_304;
+const GOODBYE_TIMEOUT_MS = 2_000;
+
+/** Connects in whichever generation of the protocol the server speaks. */
+export async function connectToTools(
+  { url, gatewayApiKey }: ToolEndpoint,
+  tokens: TokenSource,
+  signal: AbortSignal,
+): Promise<ToolConnection> {
+  async function send(
+    input: string | URL,
+    init?: RequestInit,
+    mayRepeat = true,
+  ): Promise<Response> {
+    const token = await tokens.get();
+    const headers = new Headers(init?.headers);
+    headers.set(gatewayApiKey ? "x-auth-token" : "authorization", `Bearer ${token}`);
+    if (gatewayApiKey) headers.set("x-gateway-api-key", gatewayApiKey);
+    const body = init?.body ? sentOnce(init.body as string) : undefined;
+    const response = await fetch(input, { ...init, headers, body, redirect: "error" });
+    if (response.status !== 401 || !mayRepeat) return limitSize(response, () => client.close());
+    await response.body?.cancel();
+    tokens.discard(token);
+    return send(input, init, false);
+  }
+
+  const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: send });
+  const client = new Client(
+    { name: "gatehouse", version: VERSION },
+    { versionNegotiation: { mode: "auto" } },
+  );
+
+  async function close(): Promise<void> {
+    // Closing aborts the goodbye, should the server leave it unanswered.
+    const timer = setTimeout(() => client.close(), GOODBYE_TIMEOUT_MS);
+    await transport.terminateSession().catch(() => {});
+    clearTimeout(timer);
+    await client.close();
+  }
+
+  // The client's version probe does not heed a signal, but does end with its transport.
+  const abandon = () => transport.close();
+  signal.throwIfAborted();
+  signal.addEventListener("abort", abandon);
+  try {
+    await client.connect(transport, { signal });
+    return { client, close };
+  } catch (error) {
+    await client.close();
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", abandon);
+  }
+}
+
+function limitSize(response: Response, onExcess: () => void): Response {
+  if (!response.body || response.status === 204) return response;
+  let size = 0;
+  const limited = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size <= MAX_REPLY_BYTES) return controller.enqueue(chunk);
+      controller.error(new Failure("the tool's reply is over the size limit"));
+      // A broken event stream alone would leave the call waiting for its time-out.
+      onExcess();
+    },
+  });
+  return new Response(response.body.pipeThrough(limited), response);
+}
