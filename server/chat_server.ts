@@ -1,0 +1,111 @@
+import type { Log } from "../runtime/log.ts";
+import { createMetrics, type Metrics } from "../runtime/metrics.ts";
+import type { Handler } from "../runtime/serve.ts";
+import { createFirstAdmin } from "./auth/first_admin.ts";
+import { createProvider } from "./auth/oidc.ts";
+import { createPasswordCheck } from "./auth/password_check.ts";
+import { startSessionWatch } from "./auth/session_watch.ts";
+import { startLeaseKeeper } from "./chat/lease_keeper.ts";
+import { createReplier } from "./chat/reply.ts";
+import { createTurns } from "./chat/turns.ts";
+import type { ChatConfig } from "./config.ts";
+import { startHousekeeping } from "./housekeeping.ts";
+import { createApp } from "./http/app.ts";
+import { createEventStreams } from "./http/event_streams.ts";
+import { createBackend } from "./inference/backend.ts";
+import { createModel } from "./inference/model.ts";
+import { createScreening } from "./scanning/screening.ts";
+import { openDatabase } from "./store/database.ts";
+import { createToolbox } from "./tools/toolbox.ts";
+
+/** Where a chat server reports. */
+export interface ChatServerOptions {
+  /** Gets each event. Default: nothing is logged. */
+  log?: Log | undefined;
+  /** Gets the server's counters. */
+  metrics?: Metrics | undefined;
+}
+
+/** A running chat server. */
+export interface ChatServer {
+  /** Answers one request. The caller's address is what failed logins are counted against. */
+  fetch: Handler;
+  /** Resolves when the answers now being written have ended. */
+  drain(): Promise<void>;
+  /** Cuts those answers short, keeping their text, and closes the database. */
+  close(): Promise<void>;
+}
+
+/** Each answer may be followed from a few tabs. */
+const READERS_PER_ANSWER = 4;
+
+/** Opens the database, and puts the server together. */
+export async function createChatServer(
+  config: ChatConfig,
+  { log = () => {}, metrics = createMetrics() }: ChatServerOptions = {},
+): Promise<ChatServer> {
+  const { limits, systemPrompt } = config;
+  const baseUrl = new URL(config.baseUrl);
+  const backend = createBackend(config.inference);
+  const model = createModel(backend, config.inference);
+  const toolbox = config.tools && await createToolbox(config.tools, log);
+  const screening = config.scan && createScreening(config.scan, log, metrics);
+  const provider = config.oidc &&
+    createProvider(config.oidc, new URL("/api/auth/callback", baseUrl).href);
+
+  const database = await openDatabase(config.database);
+  if (!provider) await createFirstAdmin(database, log);
+  const sessions = startSessionWatch(database, log);
+  const leases = startLeaseKeeper(database, log);
+  const stopHousekeeping = startHousekeeping(database, config.retentionDays, log);
+
+  const maxAnswerLength = limits.answerLength;
+  const turns = createTurns({
+    reply: createReplier({ database, leases, model, toolbox, screening, maxAnswerLength }),
+    scanning: screening !== undefined,
+    database,
+    backend,
+    leases,
+    sessions,
+    systemPrompt,
+    limits,
+    log,
+    metrics,
+  });
+  const streams = createEventStreams(sessions, limits.streams * READERS_PER_ANSWER);
+  const checkPassword = createPasswordCheck(database);
+
+  const probed = backend.probe().then((found) => {
+    if (found) return;
+    log("warn", "no model is reachable", {
+      backend: new URL(config.inference.baseUrl).origin,
+      fix:
+        "start an OpenAI-compatible server there, or set INFERENCE_BASE_URL and INFERENCE_API_KEY",
+    });
+  });
+
+  return {
+    fetch: await createApp(
+      {
+        config,
+        baseUrl,
+        database,
+        backend,
+        turns,
+        streams,
+        sessions,
+        checkPassword,
+        provider,
+        log,
+      },
+      metrics,
+    ),
+    drain: turns.drain,
+    async close() {
+      await turns.close();
+      await Promise.all([leases.close(), sessions.close(), stopHousekeeping(), probed]);
+      streams.close();
+      database.close();
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import type { Log } from "../runtime/log.ts";
+import { reasonOf } from "./errors.ts";
+import type { Database } from "./store/database.ts";
+import { eraseOlderThan } from "./store/erasure.ts";
+import { indexNewMessages } from "./store/search.ts";
+import { deleteExpired } from "./store/sessions.ts";
+import { delay, repeat } from "./timing.ts";
+
+const INDEX_INTERVAL_MS = 1_000;
+const CLEAN_INTERVAL_MS = 3_600_000;
+
+/** Starts the work that no request waits for. The function returned ends it. */
+export function startHousekeeping(
+  database: Database,
+  retentionDays: number | undefined,
+  log: Log,
+): () => Promise<unknown> {
+  async function index(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted && await indexNewMessages(database)) await delay(0);
+  }
+
+  async function clean(signal: AbortSignal): Promise<void> {
+    await deleteExpired(database);
+    if (retentionDays === undefined) return;
+    const cutoff = new Date(Date.now() - retentionDays * 86_400_000).toISOString();
+    const conversations = await eraseOlderThan(database, cutoff, signal);
+    if (conversations > 0) log("info", "erased old conversations", { conversations });
+  }
+
+  const report = (error: unknown) =>
+    log("error", "housekeeping failed", { reason: reasonOf(error) });
+  const stops = [
+    repeat(INDEX_INTERVAL_MS, index, report),
+    repeat(CLEAN_INTERVAL_MS, clean, report),
+  ];
+  return () => Promise.all(stops.map((stop) => stop()));
+}

@@ -1,0 +1,98 @@
+import type { Metrics } from "../../runtime/metrics.ts";
+import type { Handler } from "../../runtime/serve.ts";
+import { sessionOf } from "../auth/sessions.ts";
+import { reasonOf, Refusal } from "../errors.ts";
+import { StorageError } from "../store/database.ts";
+import { createPage } from "../web/page.ts";
+import { clientAddress, isCrossOrigin } from "./caller.ts";
+import type { Call, OpenRoutes, RouteName, Services, UserRoutes } from "./route.ts";
+import { createRouter } from "./router.ts";
+import { accountRoutes } from "./routes/account.ts";
+import { auditRoutes } from "./routes/audit.ts";
+import { chatRoutes } from "./routes/chat.ts";
+import { conversationRoutes } from "./routes/conversations.ts";
+import { loginRoutes } from "./routes/login.ts";
+import { ssoRoutes } from "./routes/sso.ts";
+import { usageRoutes } from "./routes/usage.ts";
+import { userRoutes } from "./routes/users.ts";
+
+/** Every route of the API, behind the check that it needs. */
+export const ROUTES: OpenRoutes = {
+  ...loginRoutes,
+  ...ssoRoutes,
+  ...restrict("user", { ...accountRoutes, ...chatRoutes, ...conversationRoutes }),
+  ...restrict("admin", { ...auditRoutes, ...usageRoutes, ...userRoutes }),
+};
+
+function restrict(role: "user" | "admin", routes: UserRoutes): OpenRoutes {
+  return Object.fromEntries(
+    Object.entries(routes).map((
+      [name, handle],
+    ) => [name, async (call: Call, services: Services) => {
+      const session = await sessionOf(services.database, call.request);
+      if (!session) throw new Refusal(401, "not signed in");
+      if (role === "admin" && !session.account.isAdmin) {
+        throw new Refusal(403, "only administrators may do this");
+      }
+      return handle({ ...call, session }, services);
+    }]),
+  );
+}
+
+/** Creates the server's handler: the API, the health check and the page. */
+export async function createApp(services: Services, metrics: Metrics): Promise<Handler> {
+  const { baseUrl, config, log } = services;
+  const findRoute = await createRouter(Object.keys(ROUTES) as RouteName[]);
+  const servePage = createPage();
+  const requests = metrics.counter("chat_requests_total", "API requests, by route and status.");
+
+  async function serveApi(request: Request, url: URL, peer: () => string): Promise<Response> {
+    const startedAt = performance.now();
+    const requestId = crypto.randomUUID();
+    const match = await findRoute(request);
+    let response: Response;
+    let reason: string | undefined;
+    try {
+      if (!match) throw new Refusal(404, "no such route");
+      if (!match.name.startsWith("GET") && isCrossOrigin(request, baseUrl)) {
+        throw new Refusal(403, `writes are accepted only from pages of ${baseUrl.origin}`);
+      }
+      const address = () => clientAddress(request, peer(), config.trustedProxies);
+      response = await ROUTES[match.name]!({ request, url, id: match.id, address }, services);
+    } catch (error) {
+      response = errorResponse(error);
+      if (response.status >= 500) reason = reasonOf(error);
+    }
+
+    const { status, headers } = response;
+    headers.set("x-request-id", requestId);
+    headers.set("x-content-type-options", "nosniff");
+    if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
+    // The pattern, not the URL: a query can hold a search or an authorization code.
+    const route = match?.name ?? "unknown";
+    const durationMs = Math.round(performance.now() - startedAt);
+    requests.add({ route, status });
+    log(reason ? "error" : "info", "request", { requestId, route, status, durationMs, reason });
+    return response;
+  }
+
+  return async (request, peer) => {
+    const url = URL.parse(request.url);
+    if (!url) return errorResponse(new Refusal(400, "the Host header is missing or malformed"));
+    if (url.pathname.startsWith("/api/")) return serveApi(request, url, peer);
+    if (url.pathname === "/healthz") return Response.json({ ok: true });
+    return await servePage(request, url.pathname) ?? errorResponse(new Refusal(404, "not found"));
+  };
+}
+
+function errorResponse(error: unknown): Response {
+  const refusal = error instanceof StorageError
+    ? new Refusal(503, "the database cannot be used just now", 5)
+    : error;
+  if (!(refusal instanceof Refusal)) {
+    return Response.json({ error: "internal error" }, { status: 500 });
+  }
+  const { status, message, retryAfterSeconds } = refusal;
+  const headers = retryAfterSeconds ? { "retry-after": String(retryAfterSeconds) } : undefined;
+  return Response.json({ error: message }, { status, headers });
+}

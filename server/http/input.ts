@@ -1,0 +1,80 @@
+import * as v from "valibot";
+import { readBody } from "../../runtime/body.ts";
+import { integer } from "../../runtime/settings.ts";
+import { notFound, Refusal } from "../errors.ts";
+
+/** Room for the longest message with every character written as an escaped surrogate pair. */
+const MAX_BODY_BYTES = 131_072;
+
+/** A UUID, in lower case. */
+export const uuid: v.GenericSchema<unknown, string> = v.pipe(
+  v.string(),
+  v.uuid("must be a UUID"),
+  v.toLowerCase(),
+);
+
+/** A text of 1 to `max` code points. */
+export function characters(max: number): v.GenericSchema<string, string> {
+  return v.pipe(
+    v.string(),
+    v.check(
+      (text) => text !== "" && (text.length <= max || [...text].length <= max),
+      `must have 1 to ${max} characters`,
+    ),
+  );
+}
+
+/** The request's body as text. */
+export async function readText(request: Request): Promise<string> {
+  const bytes = await readBody(request, MAX_BODY_BYTES).catch(() => {
+    throw new Refusal(400, "invalid body: it was cut short");
+  });
+  if (!bytes) throw new Refusal(413, `the body is over ${MAX_BODY_BYTES} bytes`);
+  return new TextDecoder().decode(bytes);
+}
+
+/** The request's JSON body, parsed by `schema`. No body counts as `{}`. */
+export async function readJson<T>(
+  request: Request,
+  schema: v.GenericSchema<unknown, T>,
+): Promise<T> {
+  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), await readText(request) || "{}");
+  if (!json.success) throw new Refusal(400, "invalid body: it is not JSON");
+  return parse(schema, json.output, "body");
+}
+
+/** The URL's query, parsed by `schema`. An empty parameter, as a form sends it, is a missing one. */
+export function readQuery<T>(url: URL, schema: v.GenericSchema<unknown, T>): T {
+  const given = [...url.searchParams].filter(([, value]) => value !== "");
+  return parse(schema, Object.fromEntries(given), "query");
+}
+
+const pageSchema = v.object({
+  page: v.optional(integer(1, 1_000_000_000), "1"),
+  username: v.optional(characters(256)),
+});
+
+/** The page number and the name filter of an administrator's list. */
+export function readPageQuery(url: URL): { page: number; username: string } {
+  const { page, username = "" } = readQuery(url, pageSchema);
+  return { page, username };
+}
+
+/** The id in a path. A malformed one gets the answer of one that does not exist. */
+export function readId(id: string | undefined, what: "conversation" | "user"): string {
+  const result = v.safeParse(uuid, id);
+  return result.success ? result.output : notFound(what);
+}
+
+function parse<T>(schema: v.GenericSchema<unknown, T>, input: unknown, place: string): T {
+  const result = v.safeParse(schema, input, { abortEarly: true, message: describe });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new Refusal(400, `invalid ${place}: ${v.getDotPath(issue) ?? "it"} ${issue.message}`);
+}
+
+/** The library's own messages quote the value, which may be a password. */
+function describe({ expected, input }: v.BaseIssue<unknown>): string {
+  if (expected === "never") return "is not a known field";
+  return input === undefined ? "is missing" : `must be ${expected ?? "valid"}`;
+}

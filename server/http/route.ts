@@ -1,0 +1,78 @@
+import type { Log } from "../../runtime/log.ts";
+import type { Provider } from "../auth/oidc.ts";
+import type { PasswordCheck } from "../auth/password_check.ts";
+import type { SessionWatch } from "../auth/session_watch.ts";
+import type { Turns } from "../chat/turns.ts";
+import type { ChatConfig } from "../config.ts";
+import type { Backend } from "../inference/backend.ts";
+import type { Claim } from "../store/conversations.ts";
+import type { Database } from "../store/database.ts";
+import type { Session } from "../store/sessions.ts";
+import type { EventStreams } from "./event_streams.ts";
+import { readId } from "./input.ts";
+
+/** What routes work with. */
+export interface Services {
+  config: ChatConfig;
+  baseUrl: URL;
+  database: Database;
+  backend: Backend;
+  turns: Turns;
+  streams: EventStreams;
+  sessions: SessionWatch;
+  checkPassword: PasswordCheck;
+  provider: Provider | undefined;
+  log: Log;
+}
+
+/** A request on its way to a route. */
+export interface Call {
+  request: Request;
+  url: URL;
+  /** The path's `:id`, as it was sent. */
+  id: string | undefined;
+  /** The caller's network address, seen through any trusted proxies. */
+  address(): string;
+}
+
+/** A request from someone who is signed in. */
+export type UserCall = Call & { session: Session };
+
+type Handle<C> = (call: C, services: Services) => Response | Promise<Response>;
+
+/** A method and a path pattern, such as `GET /api/me`. */
+export type RouteName = `${"GET" | "POST" | "PATCH" | "DELETE"} /api/${string}`;
+
+/** Routes that anyone may call. */
+export type OpenRoutes = Record<RouteName, Handle<Call>>;
+
+/** Routes that need a login. */
+export type UserRoutes = Record<RouteName, Handle<UserCall>>;
+
+/** The caller's claim to the conversation in the path. */
+export function claimOf({ id, session }: UserCall): Claim {
+  return { id: readId(id, "conversation"), user: session.user };
+}
+
+/** The reply that has nothing more to say. */
+export function ok(headers?: Headers): Response {
+  return Response.json({ ok: true }, { headers });
+}
+
+/** A list. When there is more, it links to the same URL with `cursor` set. */
+export function listWithNext(items: unknown[], url: URL, cursor: string | undefined): Response {
+  if (cursor === undefined) return Response.json(items);
+  const query = new URLSearchParams(url.search);
+  query.set("cursor", cursor);
+  return Response.json(items, { headers: { link: `<${url.pathname}?${query}>; rel="next"` } });
+}
+
+/** A file for the browser to save. */
+export function download(text: string, type: string, name: string): Response {
+  return new Response(text, {
+    headers: {
+      "content-type": `${type}; charset=utf-8`,
+      "content-disposition": `attachment; filename="${name}"`,
+    },
+  });
+}

@@ -1,0 +1,36 @@
+import type { HTTPMethods } from "@oak/oak";
+import { loadOak } from "./oak.ts";
+
+/** The route that a request is for, and the `:id` in its path. */
+export interface Match<Name> {
+  name: Name;
+  id: string | undefined;
+}
+
+/**
+ * Finds routes, named like `GET /api/me`, with Oak. It does not answer them: the responses that
+ * its npm build makes are not the runtime's own, lose cookies and are several times slower.
+ */
+export async function createRouter<Name extends string>(
+  names: Name[],
+): Promise<(request: Request) => Promise<Match<Name> | undefined>> {
+  const { Application, Router } = await loadOak();
+  const matches = new WeakMap<object, Match<Name>>();
+
+  const router = new Router();
+  for (const name of names) {
+    const [method, path] = name.split(" ") as [HTTPMethods, string];
+    router.add(method, path, ({ request, params }) => {
+      matches.set(request.source!, { name, id: params.id });
+    });
+  }
+
+  const app = new Application({ logErrors: false, contextState: "empty" });
+  app.use((context, next) => (context.respond = false, next()), router.routes());
+
+  return async (request) => {
+    // That build is typed for undici's Request, of which it uses only the standard members.
+    await app.handle(request as never);
+    return matches.get(request);
+  };
+}

@@ -1,0 +1,47 @@
+import * as v from "valibot";
+import { editAccount, passwordSchema } from "../../auth/accounts.ts";
+import { readCookie } from "../../auth/cookies.ts";
+import { Refusal } from "../../errors.ts";
+import { readTokensUsedToday } from "../../store/usage.ts";
+import { LOCAL } from "../../store/users.ts";
+import { characters, readJson } from "../input.ts";
+import { ok, type UserRoutes } from "../route.ts";
+
+const passwordChangeSchema = v.object({
+  currentPassword: characters(1024),
+  newPassword: passwordSchema,
+});
+
+/** The caller's own account. */
+export const accountRoutes: UserRoutes = {
+  "GET /api/me"({ session: { account: { id, username, displayName, email, isAdmin } } }) {
+    return Response.json({ id, username, displayName, email, isAdmin });
+  },
+
+  async "GET /api/me/status"({ session: { user, account } }, { backend, config, database }) {
+    return Response.json({
+      model: await backend.probe(),
+      tools: config.tools !== undefined,
+      scanning: config.scan !== undefined,
+      hasPassword: account.authProvider === LOCAL,
+      dailyTokens: account.dailyTokens ?? config.limits.dailyTokens ?? null,
+      tokensToday: await readTokensUsedToday(database, user),
+    });
+  },
+
+  async "POST /api/me/password"({ request, session, address }, services) {
+    const { currentPassword, newPassword } = await readJson(request, passwordChangeSchema);
+    const { id, username, authProvider } = session.account;
+    if (authProvider !== LOCAL) throw new Refusal(409, "this account has no password here");
+    const grant = await services.checkPassword({
+      username,
+      password: currentPassword,
+      address: address(),
+      deviceToken: readCookie(request, "chat_device"),
+    });
+    if (!grant) throw new Refusal(403, "the current password is wrong");
+    await editAccount(services.database, id, { password: newPassword }, session.tokenHash);
+    await services.sessions.check();
+    return ok();
+  },
+};

@@ -1,0 +1,32 @@
+/**
+ * The chat server as a function from `Request` to `Response`, for programs that serve it themselves.
+ *
+ * ```ts ignore
+ * import { createChatServer, readConfig } from "@gatehouse/stack/server";
+ *
+ * const chat = await createChatServer(readConfig(Deno.env.get, "http://127.0.0.1:8000"));
+ * Deno.serve(
+ *   { hostname: "127.0.0.1", port: 8000 },
+ *   (request, info) => chat.fetch(request, () => info.remoteAddr.hostname),
+ * );
+ * ```
+ *
+ * @module
+ */
+export type { Environment } from "../runtime/environment.ts";
+export type { Log, LogFields } from "../runtime/log.ts";
+export type { Counter, Labels, Metrics } from "../runtime/metrics.ts";
+export type { Handler } from "../runtime/serve.ts";
+export type { InitOptions } from "../sdk/scan/request_types.ts";
+export type { TokenSourceOptions } from "../sdk/token_source.ts";
+export type { AccessPolicy } from "./auth/claims.ts";
+export type { OidcConfig } from "./auth/oidc.ts";
+export { type ChatServer, type ChatServerOptions, createChatServer } from "./chat_server.ts";
+export { type ChatConfig, type ChatLimits, readConfig } from "./config.ts";
+export type { BackendConfig } from "./inference/backend.ts";
+export type { ModelConfig } from "./inference/model.ts";
+export type { ScanConfig } from "./scanning/screening.ts";
+export type { UserLimits } from "./store/admission.ts";
+export type { DatabaseConfig } from "./store/database.ts";
+export type { ToolEndpoint } from "./tools/connection.ts";
+export type { ToolsConfig } from "./tools/toolbox.ts";
