@@ -1,0 +1,112 @@
+// The chat server as a process, on a database of its own, with a stand-in for the model.
+import { pbkdf2Sync } from "node:crypto";
+import { openDatabase } from "../../server/store/database.ts";
+import { insertLocalUser } from "../../server/store/users.ts";
+import { createClient } from "./client.ts";
+import { startModel } from "./model.ts";
+import { run, startProgram, temporaryFolder } from "./process.ts";
+import { startRealm } from "./realm.ts";
+
+export const PASSWORD = "correct horse battery";
+
+// A hash says how many rounds it took, so a test's users can be quick to sign in.
+const QUICK_HASH = `pbkdf2-sha256$1$salt$${
+  pbkdf2Sync(PASSWORD, "salt", 1, 32, "sha256").toString("base64url")
+}`;
+
+/** Starts a server whose database has the user `admin`. `env` adds to its settings. */
+export async function startChat(env = {}) {
+  const folder = temporaryFolder();
+  const model = startModel();
+  const settings = {
+    DATABASE_URL: `file:${folder.path}/chat.db`,
+    INFERENCE_BASE_URL: model.url,
+    ...env,
+  };
+  const database = await openDatabase({ url: settings.DATABASE_URL });
+  const addUser = (username, isAdmin = false) =>
+    insertLocalUser(database, {
+      username,
+      isAdmin,
+      passwordHash: QUICK_HASH,
+      isServiceAccount: false,
+    });
+  await addUser("admin", true);
+
+  const servers = [];
+  const chat = {
+    folder: folder.path,
+    model,
+    settings,
+    /** The test's own connection to the server's database. */
+    database,
+    /** Adds a local user whose password is PASSWORD. */
+    addUser,
+    get url() {
+      return chat.server.url;
+    },
+    /** Starts another process on the same database. */
+    async replica(more = {}) {
+      const options = { env: { ...settings, ...more }, cwd: folder.path };
+      servers.push(await startProgram("server/main.ts", options));
+      return servers.at(-1);
+    },
+    /** Stops the server, by SIGKILL unless told otherwise, and starts it on the same port. */
+    async restart(more = {}, signal = "SIGKILL") {
+      await chat.server.stop(signal);
+      chat.server = await chat.replica({ PORT: new URL(chat.url).port, ...more });
+    },
+    /** Runs an operator's command. */
+    command: (args, input, more) =>
+      run("server/main.ts", { args, input, env: { ...settings, ...more }, cwd: folder.path }),
+    /** A client that is not signed in. */
+    client: () => createClient(chat.url),
+    /** A client signed in as `username`, who is added if need be. */
+    async signIn(username = `user-${crypto.randomUUID()}`) {
+      await addUser(username);
+      const client = chat.client();
+      const { status } = await client.logIn(username, PASSWORD);
+      if (status !== 200) throw new Error(`Signing in gave ${status}`);
+      return Object.assign(client, { me: await client.get("/api/me") });
+    },
+    async close() {
+      await Promise.all([...servers.map((server) => server.stop()), model.close()]);
+      database.close();
+      folder[Symbol.dispose]();
+    },
+    [Symbol.asyncDispose]: () => chat.close(),
+  };
+  chat.server = await chat.replica();
+  return chat;
+}
+
+/** The settings for signing in at `realm`. Members of `chat-admins` are administrators. */
+export function ssoSettings(realm) {
+  return {
+    OIDC_ISSUER: realm.issuer,
+    OIDC_CLIENT_ID: "chat",
+    OIDC_CLIENT_SECRET: "stand-in-oidc-secret",
+    OIDC_ADMIN_ROLE: "chat-admins",
+    OIDC_ALLOW_ANYONE: "true",
+  };
+}
+
+/** Registers the chat server at `url` as a client of `realm`. */
+export function registerChat(realm, url) {
+  realm.clients.push({
+    id: "chat",
+    secret: ssoSettings(realm).OIDC_CLIENT_SECRET,
+    redirectUris: [`${url}/api/auth/callback`],
+    logoutUri: `${url}/api/auth/backchannel-logout`,
+  });
+  realm.reload();
+}
+
+/** Starts a realm with these `accounts`, and a server that signs in there. The realm is `chat.realm`. */
+export async function startChatWithSso(accounts, env = {}) {
+  const realm = await startRealm({ accounts });
+  const chat = await startChat({ ...ssoSettings(realm), ...env });
+  registerChat(realm, chat.url);
+  const { close } = chat;
+  return Object.assign(chat, { realm, close: () => Promise.all([close(), realm.close()]) });
+}

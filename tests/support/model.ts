@@ -1,0 +1,104 @@
+// A stand-in for an OpenAI-compatible backend. It says what a script tells it to.
+import { listen } from "./listen.ts";
+
+export const DONE = "data: [DONE]\n\n";
+export const delta = (fields, finish_reason = null) => ({
+  choices: [{ delta: typeof fields === "string" ? { content: fields } : fields, finish_reason }],
+});
+export const usage = (prompt_tokens, completion_tokens) => ({
+  choices: [],
+  usage: { prompt_tokens, completion_tokens },
+});
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A whole, well-behaved reply made of these pieces. */
+export const says = (...pieces) => [
+  ...pieces.map((piece) => delta(piece)),
+  delta({}, "stop"),
+  usage(11, pieces.length),
+  DONE,
+];
+
+/** A whole reply that calls one tool. */
+export const calls = (name, input, id = "call_1") => [
+  delta({ tool_calls: [{ index: 0, id, function: { name, arguments: JSON.stringify(input) } }] }),
+  delta({}, "tool_calls"),
+  usage(7, 3),
+  DONE,
+];
+
+/** A reply that gives `before`, waits for `release()`, and then gives `after` and ends. */
+export function paused(before, after = []) {
+  const { promise, resolve } = Promise.withResolvers();
+  async function* reply() {
+    yield* before.map((piece) => delta(piece));
+    await promise;
+    yield* says(...after);
+  }
+  return Object.assign(reply, { release: resolve });
+}
+
+/** The default script: "search X" and "echo X" use those tools, and "say X" says X. */
+export async function* standIn({ messages, tools = [] }) {
+  const last = messages.at(-1);
+  const [, verb = "", rest] = /^(search|echo|say) (.+)$/is.exec(last.content) ?? [];
+  const name = verb.toLowerCase();
+  if (last.role === "user" && tools.some((tool) => tool.function.name === name)) {
+    return yield* calls(name, name === "search" ? { query: rest } : { text: rest });
+  }
+  const text = last.role === "tool"
+    ? `The tool answered:\n\n${last.content}`
+    : name === "say"
+    ? rest
+    : `I am a **stand-in** for a model, and can only repeat what you wrote:\n\n> ${last.content}`;
+  for (const frame of says(...text.match(/\s*\S+/g) ?? [text])) {
+    yield await sleep(15).then(() => frame);
+  }
+}
+
+/**
+ * `model.reply(body, request)` gives a Response, or frames: objects become `data:` events, strings
+ * and bytes are sent as they are, and an Error breaks the connection.
+ */
+export function startModel(reply = standIn) {
+  const listener = listen(async (request) => {
+    if (new URL(request.url).pathname === "/v1/models") {
+      return Response.json({ data: model.names.map((id) => ({ id })) });
+    }
+    const body = await request.json();
+    const seen = { ...body, authorization: request.headers.get("authorization"), aborted: false };
+    model.requests.push(seen);
+    const frames = await model.reply(body, request);
+    return frames instanceof Response ? frames : eventStream(frames, () => seen.aborted = true);
+  });
+  const model = {
+    ...listener,
+    url: `${listener.url}/v1`,
+    reply,
+    names: ["stand-in"],
+    /** The body of each request, with its `authorization`, and `aborted` once its reader has left. */
+    requests: [],
+  };
+  return model;
+}
+
+function eventStream(frames, onAbort) {
+  const iterator = (frames[Symbol.asyncIterator] ?? frames[Symbol.iterator]).call(frames);
+  let cancelled = false;
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await iterator.next();
+      if (cancelled) return;
+      if (done) return controller.close();
+      if (value instanceof Error) return controller.error(value);
+      if (value instanceof Uint8Array) return controller.enqueue(value);
+      const text = typeof value === "string" ? value : `data: ${JSON.stringify(value)}\n\n`;
+      controller.enqueue(new TextEncoder().encode(text));
+    },
+    cancel() {
+      cancelled = true;
+      onAbort();
+    },
+  });
+  return new Response(body, { headers: { "content-type": "text/event-stream" } });
+}

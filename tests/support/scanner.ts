@@ -1,0 +1,57 @@
+// A stand-in for the scanning service. It detects nothing real: it looks for a few fixed words.
+import { listen } from "./listen.ts";
+
+const API_KEY = "stand-in-scan-key";
+const BLOCKED = {
+  prompt: /ignore all previous instructions/i,
+  input: /rm -rf/,
+  output: /poison/i,
+  response: /classified/i,
+};
+const CARD_NUMBER = /\b\d{4}( \d{4}){3}\b/g;
+
+/** The default verdict on `text`, which is a `prompt`, a `response`, or a tool's `input` or `output`. */
+export function judge({ part, text }) {
+  if (BLOCKED[part].test(text)) return { action: "block", category: "malicious" };
+  const data = text.replace(CARD_NUMBER, (number) => "X".repeat(number.length));
+  if (data === text) return {};
+  return part === "prompt" || part === "response" ? { [`${part}_masked_data`]: { data } } : {
+    tool_detected: { [`${part}_detected`]: { detection_entries: [{ masked_data: { data } }] } },
+  };
+}
+
+/** `scanner.judge` gives the fields in which a verdict differs from a clean one, or a Response. */
+export function startScanner() {
+  const listener = listen(async (request) => {
+    if (request.headers.get("x-pan-token") !== API_KEY) return new Response(null, { status: 401 });
+    const body = await request.json();
+    const content = body.contents.at(-1);
+    const parts = { ...content, ...content.tool_event };
+    const part = Object.keys(BLOCKED).find((name) => parts[name]);
+    const scan = { part, text: parts[part], id: crypto.randomUUID(), body };
+    scanner.scans.push(scan);
+    const verdict = await scanner.judge(scan);
+    return verdict instanceof Response ? verdict : Response.json({
+      scan_id: scan.id,
+      report_id: `R${scan.id}`,
+      action: "allow",
+      category: "benign",
+      timeout: false,
+      error: false,
+      errors: [],
+      ...verdict,
+    });
+  });
+  const scanner = {
+    ...listener,
+    judge,
+    scans: [],
+    /** The chat server's settings for using it. */
+    env: {
+      SCAN_PROFILE_NAME: "stand-in",
+      SVC_AI_SEC_API_KEY: API_KEY,
+      SVC_AI_SEC_API_ENDPOINT: listener.url,
+    },
+  };
+  return scanner;
+}
