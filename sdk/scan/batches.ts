@@ -1,6 +1,7 @@
+import { byteLength } from "../../runtime/bytes.ts";
 import { MAX_NUMBER_OF_BATCH_SCAN_OBJECTS, MAX_NUMBER_OF_SCAN_IDS } from "../constants.ts";
 import { invalidResponse } from "../core/errors.ts";
-import { byteLength, type Content } from "./content.ts";
+import type { Content } from "./content.ts";
 import type { AsyncScanObject } from "./request_types.ts";
 import type { ScanIdResult, ScanResponse } from "./result_types.ts";
 import { hasVerdict } from "./verdicts.ts";

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { byteLength } from "../../runtime/bytes.ts";
 import { fileSize, readTextFile } from "../../runtime/files.ts";
 import {
   MAX_CONTENT_CONTEXT_LENGTH,
@@ -17,20 +18,6 @@ import type {
 
 /** Leaves room for the largest content with its JSON escapes. */
 const MAX_FILE_BYTES = 268_435_456;
-
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(MAX_CONTENT_PROMPT_LENGTH);
-
-/** The number of bytes that `text` takes in UTF-8, counted without making a copy of it. */
-export function byteLength(text = ""): number {
-  let bytes = 0;
-  for (let rest = text; rest;) {
-    const { read, written } = encoder.encodeInto(rest, scratch);
-    bytes += written;
-    rest = rest.slice(read);
-  }
-  return bytes;
-}
 
 function textUpTo(maxBytes: number): is.Schema<string | null | undefined> {
   // A UTF-16 unit takes one to three bytes, so most texts need no counting.

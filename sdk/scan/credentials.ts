@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { createSigner } from "../../runtime/bytes.ts";
 import type { Credentials } from "../core/api.ts";
 import { check } from "../core/check.ts";
 import { missingSetting } from "../core/errors.ts";
@@ -45,20 +46,4 @@ export function scanCredentials(options: InitOptions): Credentials {
       : headers,
     secrets,
   });
-}
-
-/** Gives a function that computes HMAC-SHA256 in hex. */
-function createSigner(secret: string): (bytes: Uint8Array<ArrayBuffer>) => Promise<string> {
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  let key: CryptoKey | undefined;
-  return async (bytes) => {
-    key ??= await crypto.subtle.importKey(
-      "raw",
-      new TextEncoder().encode(secret),
-      algorithm,
-      false,
-      ["sign"],
-    );
-    return new Uint8Array(await crypto.subtle.sign(algorithm, key, bytes)).toHex();
-  };
 }
