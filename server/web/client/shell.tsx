@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Admin } from "./admin/admin.tsx";
 import { ChatRoute } from "./chat/chat_route.tsx";
 import { navigate, useAddress } from "./router.ts";
@@ -20,11 +20,18 @@ export function Shell() {
     if (NARROW.matches) sidebarState.set({ open: false });
   }, [address]);
 
+  useLayoutEffect(() => {
+    // Focus must not be left on something hidden.
+    const stranded = !open && document.activeElement?.closest(".sidebar");
+    if (stranded) document.querySelector("main")?.focus();
+  }, [open]);
+
   useEffect(() => {
     refreshStatus();
     function onKeyDown(event: KeyboardEvent) {
       const key = event.key?.toLowerCase();
       const command = event.ctrlKey || event.metaKey;
+      if (document.querySelector("dialog")) return;
       if (key === "escape" && NARROW.matches) sidebarState.set({ open: false });
       if (command && key === "k") {
         event.preventDefault();

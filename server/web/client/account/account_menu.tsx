@@ -33,6 +33,7 @@ export function AccountMenu() {
       {error && <Notice tone="danger" role="alert">You are still signed in. {error}</Notice>}
       <Menu
         label={`Account: ${name}`}
+        buttonClass="menu-button"
         items={[
           themeItem("", "System theme", "screen"),
           themeItem("light", "Light", "sun"),

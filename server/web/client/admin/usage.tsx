@@ -1,9 +1,11 @@
+import { download } from "../api/http.ts";
 import type { DayUsage, Usage as Amounts, UserUsage } from "../api/types.ts";
 import { useResource } from "../api/use_resource.ts";
 import { DAY_MS, formatNumber, utcDay } from "../format.ts";
 import { navigate, useAddress, withQuery } from "../router.ts";
 import { Field } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { Menu } from "../ui/menu.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "./table.tsx";
 import { UsageChart } from "./usage_chart.tsx";
@@ -27,7 +29,7 @@ const NO_USAGE = (
   </Empty>
 );
 
-const EXPORTS = [["By day", "day"], ["By user", "user"], ["By day and user", "day,user"]];
+const EXPORTS = { "By day": "day", "By user": "user", "By day and user": "day,user" };
 
 /** Turns and tokens over a range of days. */
 export function Usage() {
@@ -53,18 +55,21 @@ export function Usage() {
 
   return (
     <>
-      <div class="toolbar">
+      <div class="toolbar range">
         {dateField("from", "From")}
         {dateField("to", "To")}
-        <div class="downloads" role="group" aria-label="Download as CSV">
-          <small>CSV</small>
-          {EXPORTS.map(([label, by]) => (
-            <a key={by} class="button small" href={`${path}&by=${by}&format=csv`} download>
-              <Icon name="download" />
-              {label}
-            </a>
-          ))}
-        </div>
+        <Menu
+          label="Download CSV"
+          buttonClass="button"
+          items={Object.entries(EXPORTS).map(([label, by]) => ({
+            label,
+            icon: "download",
+            onSelect: () => download(`${path}&by=${by}&format=csv`),
+          }))}
+        >
+          <Icon name="download" />
+          Download CSV
+        </Menu>
       </div>
       <Loaded resource={days}>
         {(days) =>

@@ -56,6 +56,6 @@ function describe({ day, turns, promptTokens, completionTokens }: DayUsage): str
 
 /** The next round number whose half is round too. */
 function roundUp(value: number): number {
-  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(value / 2)));
+  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(value / 10)));
   return Math.max(step, Math.ceil(value / step) * step);
 }

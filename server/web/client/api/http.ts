@@ -50,6 +50,11 @@ export async function getPage<T>(
   return { items: await response.json().catch(connectionLost), next };
 }
 
+/** Has the browser save what a route sends. */
+export function download(href: string): void {
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
+}
+
 /** What to tell the user about something that was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -32,6 +32,8 @@ export function ActivityList({ activity, live = false }: { activity: Activity[];
             return <ToolUse key={index} call={entry} result={result} live={live} />;
           }
           case "scan":
+            // A long answer is scanned in parts. Without their ids, the notices would be the same.
+            if (!entry.scanId && repeats(entry, activity[index - 1])) return null;
             return <ScanNotice key={index} scan={entry} />;
           case "tools_unavailable":
             return (
@@ -45,6 +47,11 @@ export function ActivityList({ activity, live = false }: { activity: Activity[];
       })}
     </div>
   );
+}
+
+function repeats(scan: Scan, previous: Activity | undefined): boolean {
+  return previous?.kind === "scan" && previous.subject === scan.subject &&
+    previous.verdict === scan.verdict;
 }
 
 interface ToolUseProps {

@@ -21,6 +21,7 @@ export interface ThreadState {
 export const PENDING = "pending";
 
 const ACTIVITY_POLL_MS = 1000;
+const MIN_RECONNECT_WAIT_MS = 250;
 const MAX_RECONNECT_WAIT_MS = 5000;
 
 /**
@@ -117,14 +118,17 @@ export class Thread extends Store<ThreadState> {
     const { signal } = this.#follower = new AbortController();
     for (let failures = 0; !signal.aborted; first = undefined) {
       try {
+        const pause = sleep(MIN_RECONNECT_WAIT_MS);
         if (await this.#watch(signal, first) === "idle") return;
+        // A proxy that cuts every stream at once must not set off a storm of requests.
+        if (this.state.ending === "cut") await pause;
         failures = 0;
       } catch (error) {
         if (signal.aborted) return;
         const transient = error instanceof ApiError && error.transient;
         if (!transient || this.state.phase !== "ready") return this.#fail(error);
         this.set({ reconnecting: true });
-        await sleep(Math.min(250 * 2 ** failures++, MAX_RECONNECT_WAIT_MS));
+        await sleep(Math.min(MIN_RECONNECT_WAIT_MS * 2 ** failures++, MAX_RECONNECT_WAIT_MS));
       }
     }
   }

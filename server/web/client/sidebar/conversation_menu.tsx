@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { download } from "../api/http.ts";
 import type { Conversation } from "../api/types.ts";
 import { navigate } from "../router.ts";
 import { useSession } from "../session.ts";
@@ -18,10 +19,8 @@ export function ConversationMenu(
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const close = () => setDialog(undefined);
 
-  const exportAs = (format: string) => () => {
-    const href = `/api/conversations/${conversation.id}/export?format=${format}`;
-    Object.assign(document.createElement("a"), { href, download: "" }).click();
-  };
+  const exportAs = (format: string) => () =>
+    download(`/api/conversations/${conversation.id}/export?format=${format}`);
 
   return (
     <>

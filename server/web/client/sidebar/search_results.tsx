@@ -4,6 +4,8 @@ import type { Hit } from "../api/types.ts";
 import { formatTime } from "../format.ts";
 import { Failed, Loading } from "../ui/states.tsx";
 
+const MARKDOWN_MARKS = /\*\*|`|#{2,} |\|[-:| ]*(?=\s)/g;
+
 /** The messages that match one query. Each links to its place in its conversation. */
 export function SearchResults({ query }: { query: string }) {
   const [hits, setHits] = useState<Hit[]>([]);
@@ -31,7 +33,7 @@ export function SearchResults({ query }: { query: string }) {
           <li key={hit.messageId}>
             <a class="hit" href={`/c/${hit.conversationId}#${hit.messageId}`}>
               <b dir="auto">{hit.title}</b>
-              <span dir="auto">{highlight(hit.snippet, query)}</span>
+              <span dir="auto">{highlight(hit.snippet.replace(MARKDOWN_MARKS, ""), query)}</span>
               <small>{hit.role === "user" ? "You" : "Answer"} · {formatTime(hit.createdAt)}</small>
             </a>
           </li>

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, createPortal } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Form, type FormProps } from "./form.tsx";
 
@@ -20,11 +20,13 @@ export function Dialog({ title, onClose, children }: DialogProps) {
     return () => element.close();
   }, []);
 
-  return (
+  // Away from its opener, which may be hidden while the dialog is still open.
+  return createPortal(
     <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
       <h2 id={titleId}>{title}</h2>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }
 

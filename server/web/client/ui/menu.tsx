@@ -18,12 +18,13 @@ interface MenuProps {
   items: (MenuItem | false)[];
   /** The button's content, in place of three dots. */
   children?: ComponentChildren;
+  buttonClass?: string;
 }
 
 const MARGIN = 6;
 
 /** A button that opens a menu. */
-export function Menu({ label, items, children }: MenuProps) {
+export function Menu({ label, items, children, buttonClass = "icon-button" }: MenuProps) {
   const button = useRef<HTMLButtonElement>(null);
   const [open, setOpen] = useState(false);
   return (
@@ -31,7 +32,7 @@ export function Menu({ label, items, children }: MenuProps) {
       <button
         ref={button}
         type="button"
-        class={children ? "menu-button" : "icon-button"}
+        class={buttonClass}
         aria-label={label}
         aria-haspopup="menu"
         aria-expanded={open}

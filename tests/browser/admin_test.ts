@@ -1,0 +1,130 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import {
+  becomes,
+  browserTest,
+  button,
+  choose,
+  downloaded,
+  field,
+  link,
+  sees,
+} from "../support/browser.ts";
+import { PASSWORD, startChat } from "../support/chat.ts";
+import { addConversations } from "../support/history.ts";
+
+const row = (page, text) => page.getByRole("row").filter({ hasText: text });
+
+/** Does something to an account, through its menu and the dialog of the same name. */
+async function manage(page, username, action, fields = {}) {
+  await choose(page, `Manage ${username}`, action);
+  for (const [name, value] of Object.entries(fields)) await field(page, name).fill(value);
+  await button(page.getByRole("dialog"), action).click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+}
+
+browserTest("administration", startChat, {
+  async "is not offered to other users"({ chat, signedIn }) {
+    const page = await signedIn(await chat.signIn(), "/admin/users");
+    await sees(page, "For administrators only");
+    assertEquals(await link(page, "Administration").count(), 0);
+  },
+
+  async "charts usage by day, lists it by user, and saves it as CSV"({ chat, signedIn }) {
+    const page = await signedIn(await chat.signIn("admin"), "/admin/usage");
+    await sees(page, "No usage on these days");
+    await (await chat.signIn("spender")).say("say one two");
+    await page.reload();
+    await page.getByRole("img", { name: "11 in, 2 out, 1 turn" }).waitFor();
+    assertEquals(await page.getByRole("figure").getByRole("img").count(), 30);
+    await becomes(() => row(page, "spender").locator("td").allInnerTexts(), [
+      "spender",
+      "1",
+      "11",
+      "2",
+    ]);
+    assertMatch(await downloaded(page, "Download CSV", "By day and user"), /"spender",1,11,2/);
+
+    await field(page, "From").fill("2020-01-01");
+    await sees(page.getByRole("alert"), "366");
+    await field(page, "To").fill("2020-01-31");
+    await sees(page, "No usage on these days");
+  },
+
+  async "filters and pages everyone's conversations"({ chat, signedIn }) {
+    await chat.addUser("prolific");
+    await addConversations(chat, "prolific", 60);
+    const page = await signedIn(await chat.signIn("admin"));
+    await link(page, "Administration").click();
+    await field(page, "Filter by username").fill("PROLI");
+    await sees(page, "1–50 of 60");
+    await button(page, "Next").click();
+    await sees(page, "51–60 of 60");
+    await page.reload();
+    await link(page, "Topic 60").waitFor();
+    await field(page, "Filter by username").fill("nobody");
+    await link(page, "Show all").click();
+    await becomes(() => field(page, "Filter by username").inputValue(), "");
+  },
+
+  async "shows all of a deleted conversation, and records the read"({ chat, signedIn }) {
+    const user = await chat.signIn("audited");
+    const { id } = await user.say("say **as written**");
+    await (await user.stream(`/api/conversations/${id}/retry`, {})).end();
+    await user.call("DELETE", `/api/conversations/${id}`);
+    const page = await signedIn(await chat.signIn("admin"), "/admin");
+    await row(page, "Deleted").getByRole("link").click();
+    await becomes(
+      () => page.getByRole("article").evaluateAll((all) => all.map((one) => one.ariaLabel)),
+      ["System", "User", "Assistant", "Assistant"],
+    );
+    await sees(page.getByRole("article").nth(2), "Replaced by a retry");
+    await sees(page.getByRole("article").nth(3), "**as written**");
+    await link(page, "Reads").click();
+    await sees(row(page, "audited").filter({ hasText: "Messages" }), "admin");
+  },
+
+  async "adds a user, and says when the name is taken"({ chat, signedIn }) {
+    const page = await signedIn(await chat.signIn("admin"), "/admin/users");
+    await button(page, "Add user").click();
+    await field(page, "Username").fill("Admin");
+    await field(page, "Password").fill(PASSWORD);
+    await page.getByRole("checkbox", { name: "Administrator" }).check();
+    await field(page, "Password").press("Enter");
+    await sees(page.getByRole("alert"), /taken|exists/);
+    await field(page, "Username").fill("newcomer");
+    await page.keyboard.press("Enter");
+    await sees(row(page, "newcomer"), "Administrator");
+    assertEquals((await chat.client().logIn("newcomer", PASSWORD)).status, 200);
+  },
+
+  async "sets a quota, a role and a password"({ chat, signedIn }) {
+    const user = await chat.signIn("changed");
+    const page = await signedIn(await chat.signIn("admin"), "/admin/users");
+    const quota = async () => (await user.get("/api/me/status")).dailyTokens;
+    await manage(page, "changed", "Set quota", { "Tokens per day": "25000" });
+    await sees(row(page, "changed"), "25,000");
+    assertEquals(await quota(), 25_000);
+    await manage(page, "changed", "Set quota", { "Tokens per day": "" });
+    assertEquals(await quota(), null);
+    await manage(page, "changed", "Make administrator");
+    assertEquals((await user.get("/api/me")).isAdmin, true);
+    await manage(page, "changed", "Set password", { "New password": "another password" });
+    assertEquals((await chat.client().logIn("changed", "another password")).status, 200);
+  },
+
+  async "signs out, disables, enables and erases a user"({ chat, signedIn }) {
+    const user = await chat.signIn("leaver");
+    const page = await signedIn(await chat.signIn("admin"), "/admin/users");
+    const canSignIn = async () => (await chat.client().logIn("leaver", PASSWORD)).status === 200;
+    await manage(page, "leaver", "Sign out everywhere");
+    assertEquals((await user.call("GET", "/api/me")).status, 401);
+    await manage(page, "leaver", "Disable");
+    await sees(row(page, "leaver"), "Disabled");
+    assertEquals(await canSignIn(), false);
+    await manage(page, "leaver", "Enable");
+    assertEquals(await canSignIn(), true);
+    await manage(page, "leaver", "Erase", { "Type the username to confirm": "leaver" });
+    await row(page, "leaver").waitFor({ state: "detached" });
+    assertEquals(await canSignIn(), false);
+  },
+});

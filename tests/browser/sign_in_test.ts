@@ -1,0 +1,100 @@
+import { assert, assertEquals } from "@std/assert";
+import {
+  becomes,
+  browserTest,
+  button,
+  choose,
+  field,
+  link,
+  sees,
+  send,
+  showsAnswers,
+  signInByForm,
+} from "../support/browser.ts";
+import { PASSWORD, startChatWithSso } from "../support/chat.ts";
+
+const ACCOUNTS = {
+  grace: { preferred_username: "grace", name: "Grace", email: "grace@example.org" },
+};
+
+async function signInBySso(page) {
+  await link(page, "Continue with single sign-on").click();
+  await page.getByLabel("Account").fill("grace");
+  await button(page, "Continue").click();
+  await button(page, "Account: Grace").waitFor();
+}
+
+browserTest("signing in", () => startChatWithSso(ACCOUNTS), {
+  async "a wrong password is named, and the right one opens the chat"({ chat, visit }) {
+    await chat.addUser("ana");
+    const page = await visit();
+    await signInByForm(page, "ana", "not the password");
+    await sees(page.getByRole("alert"), "Wrong username or password");
+    await signInByForm(page, "ana");
+    await sees(page, "No conversations yet");
+  },
+
+  async "the page works as localhost too"({ chat, visit }) {
+    const page = await visit("/", { baseURL: chat.url.replace("127.0.0.1", "localhost") });
+    await signInByForm(page, "admin");
+    await send(page, "say hello");
+    await showsAnswers(page, "hello");
+  },
+
+  async "single sign-on leads to a chat, and offers no change of password"({ visit }) {
+    const page = await visit();
+    await signInBySso(page);
+    await send(page, "say hello");
+    await showsAnswers(page, "hello");
+    await sees(page, "stand-in");
+    await button(page, "Account: Grace").click();
+    assertEquals(await page.getByRole("menuitem").allInnerTexts(), ["Sign out"]);
+  },
+
+  async "a link survives single sign-on"({ visit }) {
+    const path = `/c/${crypto.randomUUID()}`;
+    const page = await visit(path);
+    await signInBySso(page);
+    assertEquals(new URL(page.url()).pathname, path);
+  },
+
+  async "signing out ends the login and leaves no draft behind"({ chat, signedIn }) {
+    const user = await chat.signIn();
+    const page = await signedIn(user);
+    await field(page, "Message").fill("private");
+    await choose(page, "Account", "Sign out");
+    await field(page, "Username").waitFor();
+    assertEquals((await user.call("GET", "/api/me")).status, 401);
+    assertEquals(await page.evaluate(() => sessionStorage.length), 0);
+  },
+
+  async "a login that has ended asks for another, and keeps the draft"({ chat, signedIn }) {
+    const user = await chat.signIn();
+    const page = await signedIn(user);
+    await sees(page, "No conversations yet");
+    await sees(page, "stand-in");
+    await user.call("POST", "/api/auth/logout");
+    await send(page, "not lost");
+    await sees(page, "You were signed out");
+    await signInByForm(page, user.me.username);
+    await becomes(() => field(page, "Message").inputValue(), "not lost");
+  },
+
+  async "a password is changed only with the current one"({ chat, signedIn }) {
+    const user = await chat.signIn();
+    const page = await signedIn(user);
+    await choose(page, "Account", "Change password");
+    await field(page, "Current password").fill("not the password");
+    await field(page, "New password").fill("a brand new password");
+    await field(page, "Repeat new password").fill("a mistyped password");
+    await button(page, "Change password").click();
+    await sees(page, "The new passwords differ");
+    await field(page, "Repeat new password").fill("a brand new password");
+    await button(page, "Change password").click();
+    await sees(page.getByRole("alert"), /current/i);
+    await field(page, "Current password").fill(PASSWORD);
+    await button(page, "Change password").click();
+    await sees(page, "Your password is changed");
+    assert((await chat.client().logIn(user.me.username, "a brand new password")).body.ok);
+  },
+});
