@@ -105,28 +105,25 @@ export function createTokenSource(options: TokenSourceOptions): TokenSource {
   };
 }
 
-// One form post, made here because oauth4webapi would take as long to load as the rest of the SDK.
 async function requestToken(options: TokenSourceOptions) {
   const { tokenEndpoint, clientId, clientSecret, scope, timeoutMs = 10_000 } = options;
-  const body = new URLSearchParams({ grant_type: "client_credentials", ...scope && { scope } });
-  const headers = new Headers({ accept: "application/json" });
-  const authenticate = authenticateClient(clientSecret, options.clientAuthentication);
-  await authenticate({ issuer: tokenEndpoint }, { client_id: clientId }, body, headers);
-
-  let response: Response;
-  try {
-    const signal = AbortSignal.timeout(timeoutMs);
-    response = await (options.fetch ?? fetch)(tokenEndpoint, {
-      method: "POST",
-      headers,
-      body,
-      signal,
-      redirect: "manual",
-    });
-  } catch (cause) {
+  // Loaded on first use: it takes as long to import as the rest of the SDK, and scans never need it.
+  const oauth = await import("oauth4webapi");
+  const response = await oauth.clientCredentialsGrantRequest(
+    { issuer: tokenEndpoint, token_endpoint: tokenEndpoint },
+    { client_id: clientId },
+    authenticateClient(clientSecret, options.clientAuthentication),
+    { grant_type: "client_credentials", ...scope && { scope } },
+    {
+      signal: AbortSignal.timeout(timeoutMs),
+      [oauth.allowInsecureRequests]: true, // Decided above, where loopback is told apart.
+      [oauth.customFetch]: (url, init) => (options.fetch ?? fetch)(url, init),
+    },
+  ).catch((cause) => {
     throw new TokenError("request_failed", "Cannot reach the token endpoint", undefined, { cause });
-  }
+  });
 
+  // The library's own reader demands `token_type`, and its errors carry the reply, token and all.
   const { status } = response;
   const reply = await readJson(response);
   if (status !== 200) {
