@@ -22,7 +22,8 @@ export function startHousekeeping(
   async function clean(signal: AbortSignal): Promise<void> {
     await deleteExpired(database);
     if (retentionDays === undefined) return;
-    const cutoff = new Date(Date.now() - retentionDays * 86_400_000).toISOString();
+    // By whole days, so that the search index is rewritten once a day and not every hour.
+    const cutoff = new Date(Date.now() - retentionDays * 86_400_000).toISOString().slice(0, 10);
     const conversations = await eraseOlderThan(database, cutoff, signal);
     if (conversations > 0) log("info", "erased old conversations", { conversations });
   }

@@ -3,8 +3,13 @@ import type { Database } from "./database.ts";
 import { type Sql, sql } from "./sql.ts";
 import { updateAccount, userSeq } from "./users.ts";
 
+interface Changes {
+  total: number;
+}
+
 /** Few, because the process can do nothing else while a batch is being overwritten. */
-const BATCH_SIZE = 2;
+const BATCH_SIZE = 5;
+const INDEX_PAGES_AT_ONCE = 50;
 
 /** Erases the conversations last updated before `cutoff`, and gives their number. */
 export async function eraseOlderThan(
@@ -14,7 +19,9 @@ export async function eraseOlderThan(
 ): Promise<number> {
   const stale = sql`updated_at < ${cutoff} AND id NOT IN (SELECT conversation_id FROM leases)`;
   const erased = await eraseConversations(database, stale, signal);
-  if (erased > 0) await emptyWriteAheadLog(database);
+  if (erased === 0) return 0;
+  await rewriteSearchIndex(database, signal);
+  await emptyWriteAheadLog(database);
   return erased;
 }
 
@@ -23,6 +30,7 @@ export async function eraseUser(database: Database, id: string): Promise<void> {
   const theirs = sql`user = ${userSeq(id)}`;
   await updateAccount(database, id, { disabled: true });
   await eraseConversations(database, theirs);
+  await rewriteSearchIndex(database);
   await database.write(
     // A request that was already past its login check may have begun one more.
     ...eraseWhere(sql`SELECT seq FROM conversations WHERE ${theirs}`),
@@ -60,6 +68,24 @@ function eraseWhere(seqs: Sql): Sql[] {
     sql`DELETE FROM leases WHERE id IN (${leases})`,
     sql`DELETE FROM conversations WHERE seq IN (${seqs}) RETURNING 1`,
   ];
+}
+
+/**
+ * Deleting a row only marks its words as gone, and FTS5's own secure-delete leaves some of them
+ * behind as page keys. Merging all segments into one, a little at a time, leaves none.
+ */
+async function rewriteSearchIndex(database: Database, signal?: AbortSignal): Promise<void> {
+  const changes = sql`SELECT total_changes() AS total`;
+  // A negative amount starts such a merge, and a positive one carries it on.
+  for (let pages = -INDEX_PAGES_AT_ONCE; !signal?.aborted; pages = INDEX_PAGES_AT_ONCE) {
+    const [[before], , [after]] = await database.write<[Changes[], [], Changes[]]>(
+      changes,
+      sql`INSERT INTO search (search, rank) VALUES ('merge', ${pages})`,
+      changes,
+    );
+    if (after!.total - before!.total < 2) return;
+    await delay(0);
+  }
 }
 
 /** The log still holds the pages as they were. A reader, such as a backup, can delay this. */

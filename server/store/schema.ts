@@ -89,7 +89,6 @@ const VERSION_1 = [
 
   // One row for each message, by its `seq`. See search_terms.ts for what a term is.
   sql`CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = ascii, detail = none, columnsize = 0)`,
-  sql`INSERT INTO search (search, rank) VALUES ('secure-delete', 1)`,
 
   // A turn in progress. Its `id` becomes the answer's.
   sql`CREATE TABLE leases (
