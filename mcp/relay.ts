@@ -1,4 +1,4 @@
-import { readBody } from "../runtime/body.ts";
+import { readBody, sentOnce } from "../runtime/body.ts";
 import { Denial } from "./denial.ts";
 import { type Caller, type Exchange, REQUEST_ID_HEADER } from "./exchange.ts";
 import { MAX_BATCH_SIZE, namesForLog, readPayload } from "./messages.ts";
@@ -108,8 +108,7 @@ async function readMessages({ request, record }: Exchange, { route }: Caller) {
   record.tool = namesForLog(messages, "tool");
   if (route.allowedTools) enforceToolRules(route.allowedTools, payload, request.headers);
   return {
-    // Deno sends plain bytes again when a reused connection breaks, which could run a tool twice.
-    body: new Blob([body]),
+    body: sentOnce(body),
     mayListTools: messages.some(({ method }) => method === "tools/list"),
   };
 }

@@ -1,3 +1,5 @@
+import { byteLength } from "../runtime/bytes.ts";
+
 /** libSQL cuts text at NUL and cannot hold half a surrogate pair, so both become U+FFFD. */
 export function storable(text: string): string {
   return text.toWellFormed().replaceAll("\0", "\uFFFD");
@@ -14,11 +16,9 @@ export function characterBoundary(text: string, index: number): number {
   return before >= 0xd800 && before <= 0xdbff ? index - 1 : index;
 }
 
-const encoder = new TextEncoder();
-
 /** About how many tokens a text is. Bytes track tokens across scripts better than characters do. */
 export function estimateTokens(text: string): number {
-  return Math.ceil(encoder.encode(text).length / 4);
+  return Math.ceil(byteLength(text) / 4);
 }
 
 /** Bytes as text that is safe in a cookie or a URL. */

@@ -7,6 +7,8 @@ import { Failure } from "../errors.ts";
 /** An MCP client with a protocol session of its own. */
 export interface ToolConnection {
   client: Client;
+  /** Aborted when a reply is too large. A broken stream alone would leave its call waiting. */
+  flooded: AbortSignal;
   close(): Promise<void>;
 }
 
@@ -25,6 +27,8 @@ export async function connectToTools(
   tokens: TokenSource,
   signal: AbortSignal,
 ): Promise<ToolConnection> {
+  const flood = new AbortController();
+
   async function send(
     input: string | URL,
     init?: RequestInit,
@@ -36,7 +40,7 @@ export async function connectToTools(
     if (gatewayApiKey) headers.set("x-gateway-api-key", gatewayApiKey);
     const body = init?.body ? sentOnce(init.body as string) : undefined;
     const response = await fetch(input, { ...init, headers, body, redirect: "error" });
-    if (response.status !== 401 || !mayRepeat) return limitSize(response, () => client.close());
+    if (response.status !== 401 || !mayRepeat) return limitSize(response, flood);
     await response.body?.cancel();
     tokens.discard(token);
     return send(input, init, false);
@@ -62,7 +66,7 @@ export async function connectToTools(
   signal.addEventListener("abort", abandon);
   try {
     await client.connect(transport, { signal });
-    return { client, close };
+    return { client, flooded: flood.signal, close };
   } catch (error) {
     await client.close();
     throw error;
@@ -71,16 +75,15 @@ export async function connectToTools(
   }
 }
 
-function limitSize(response: Response, onExcess: () => void): Response {
+function limitSize(response: Response, flood: AbortController): Response {
   if (!response.body || response.status === 204) return response;
   let size = 0;
   const limited = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       size += chunk.length;
       if (size <= MAX_REPLY_BYTES) return controller.enqueue(chunk);
-      controller.error(new Failure("the tool's reply is over the size limit"));
-      // A broken event stream alone would leave the call waiting for its time-out.
-      onExcess();
+      flood.abort(new Failure("its reply is over the size limit"));
+      controller.error(flood.signal.reason);
     },
   });
   return new Response(response.body.pipeThrough(limited), response);

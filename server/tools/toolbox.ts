@@ -94,22 +94,26 @@ export async function createToolbox(config: ToolsConfig, log: Log): Promise<Tool
         const toolDefinition = tools.get(offeredName)!;
         const signal = AbortSignal.any([turn.signal, AbortSignal.timeout(config.timeoutMs)]);
         try {
-          if (!connection?.client.transport) {
-            connection = await connectToTools(config, tokens, signal);
-          }
-          return await connection.client.callTool(
+          const { client, flooded } = connection ??= await connectToTools(config, tokens, signal);
+          return await client.callTool(
             { name: toolDefinition.name, arguments: input },
-            { signal, timeout: config.timeoutMs, toolDefinition },
+            {
+              signal: AbortSignal.any([signal, flooded]),
+              timeout: 2 * config.timeoutMs,
+              toolDefinition,
+            },
           );
         } catch (error) {
-          // The list may be what is out of date.
-          listing = undefined;
+          const flood = connection?.flooded.reason;
+          // The list or the protocol session may be what is out of date.
+          session.close();
+          listing = connection = undefined;
           log("warn", "tool call failed", {
             turnId: turn.id,
             tool: offeredName,
             reason: reasonOf(error),
           });
-          throw signal.aborted ? new Failure("it did not answer in time") : error;
+          throw flood ?? (signal.aborted ? new Failure("it did not answer in time") : error);
         }
       },
       withdraw(reason) {
