@@ -9,10 +9,11 @@ import { startRealm } from "./realm.ts";
 
 export const PASSWORD = "correct horse battery";
 
-// A hash says how many rounds it took, so a test's users can be quick to sign in.
-const QUICK_HASH = `pbkdf2-sha256$1$salt$${
-  pbkdf2Sync(PASSWORD, "salt", 1, 32, "sha256").toString("base64url")
-}`;
+/** A hash says how many rounds it took, so a test's users can be quick to sign in. */
+function quickHash(salt = crypto.randomUUID()) {
+  const key = pbkdf2Sync(PASSWORD, salt, 1, 32, "sha256").toString("base64url");
+  return `pbkdf2-sha256$1$${salt}$${key}`;
+}
 
 /** Starts a server whose database has the user `admin`. `env` adds to its settings. */
 export async function startChat(env = {}) {
@@ -28,7 +29,7 @@ export async function startChat(env = {}) {
     insertLocalUser(database, {
       username,
       isAdmin,
-      passwordHash: QUICK_HASH,
+      passwordHash: quickHash(),
       isServiceAccount: false,
     });
   await addUser("admin", true);

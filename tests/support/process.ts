@@ -62,9 +62,12 @@ export function launch(script, { args = [], env = {}, cwd, input = "", bun = BUN
         if (!line && !program.running) throw new Error(`${script} ended: ${program.stderr}`);
         return line;
       }, `the log line "${message}"`),
-    // Deno's ChildProcess delivers only the first signal that it is given.
+    // On Deno, `child.kill` works only once, and hides the exit code.
     signal: (signal) => Deno.kill(child.pid, signal),
-    stop: (signal = "SIGKILL") => (program.running && child.kill(signal), program.exited),
+    stop(signal = "SIGKILL") {
+      if (program.running) signal === "SIGKILL" ? child.kill(signal) : program.signal(signal);
+      return program.exited;
+    },
     [Symbol.asyncDispose]: () => program.stop(),
   };
   child.stdout.setEncoding("utf8").on("data", (text) => program.stdout += text);

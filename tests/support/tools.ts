@@ -47,8 +47,6 @@ export async function startGateway(config, options = {}) {
   program.exited.then(() => folder[Symbol.dispose]());
   return Object.assign(program, {
     configPath,
-    // Deno's ChildProcess delivers only the first signal that it is given.
-    signal: (signal) => Deno.kill(program.pid, signal),
     reload(next) {
       Deno.writeTextFileSync(configPath, typeof next === "string" ? next : JSON.stringify(next));
       program.signal("SIGHUP");

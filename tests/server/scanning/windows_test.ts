@@ -1,0 +1,64 @@
+import { assert, assertEquals, assertRejects } from "@std/assert";
+import fc from "fast-check";
+import { OVERLAP, ScannedWindows } from "../../../server/scanning/windows.ts";
+
+async function feed(text, size, scan, seen = { shown: "", volume: 0 }) {
+  const windows = new ScannedWindows(async (window) => {
+    seen.volume += window.length;
+    return await scan(window);
+  }, (piece) => {
+    assert(piece.isWellFormed());
+    seen.shown += piece;
+  });
+  const characters = [...text];
+  for (let at = 0; at < characters.length; at += size) {
+    windows.push(characters.slice(at, at + size).join(""));
+    for (let tick = 0; tick < 6; tick++) await null;
+  }
+  await windows.finish();
+  return seen;
+}
+
+const size = fc.integer({ min: 1, max: 300 });
+
+Deno.test("secrets are masked as if the text were scanned whole, wherever windows fall", async () => {
+  const word = fc.oneof(
+    fc.constantFrom("😀😀", "plain", "filler ".repeat(30)),
+    fc.integer({ min: 1, max: 150 }).map((length) => `key: ${"7".repeat(length)}`),
+  );
+  const mask = (text) => text.replace(/(?<=key: )7+/g, "[hidden]");
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(word, { minLength: 1, maxLength: 60, size: "max" }),
+      size,
+      async (words, size) => {
+        const text = words.join(" ");
+        const { shown, volume } = await feed(text, size, mask);
+        assertEquals(shown, mask(text));
+        assert(volume <= 5 * text.length);
+      },
+    ),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+Deno.test("no part of a blocked phrase is shown, wherever it falls", async () => {
+  const phrase = `!${"?".repeat(OVERLAP - 2)}!`;
+  const refuse = (window) =>
+    window.includes(phrase) ? Promise.reject(new Error("blocked")) : window;
+  await fc.assert(
+    fc.asyncProperty(fc.nat(3000), size, async (place, size) => {
+      const seen = { shown: "", volume: 0 };
+      const text = "a".repeat(place) + phrase + "b".repeat(500);
+      await assertRejects(() => feed(text, size, refuse, seen), Error, "blocked");
+      assertEquals(seen.shown.replaceAll("a", ""), "");
+    }),
+    { seed: 1 },
+  );
+});
+
+Deno.test("a long answer is scanned little more than once", async () => {
+  const { shown, volume } = await feed("word ".repeat(20_000), 5, (window) => window);
+  assertEquals(shown.length, 100_000);
+  assert(volume < 125_000, `${volume}`);
+});
