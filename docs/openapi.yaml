@@ -1,0 +1,687 @@
+openapi: 3.1.0
+info:
+  title: Gatehouse chat API
+  version: 0.1.0
+  description: The shapes of requests and replies. api.md, beside this file, gives the behaviour.
+  license: { name: MIT, identifier: MIT }
+security: [{ session: [] }]
+paths:
+  /api/auth/methods:
+    get:
+      summary: Say how to sign in
+      security: []
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ssoUrl]
+                additionalProperties: false
+                properties: { ssoUrl: { type: [string, "null"] } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/auth/local-login:
+    post:
+      summary: Sign in by password
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [username, password]
+              properties:
+                username: { type: string, minLength: 1, maxLength: 1024 }
+                password: { type: string, minLength: 1, maxLength: 1024 }
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/auth/login:
+    get:
+      summary: Start single sign-on
+      security: []
+      responses:
+        "302": { description: To the identity provider }
+        default: { $ref: "#/components/responses/Error" }
+  /api/auth/callback:
+    get:
+      summary: Finish single sign-on
+      security: []
+      parameters:
+        - name: code
+          in: query
+          schema: { type: string }
+        - name: state
+          in: query
+          schema: { type: string }
+        - name: iss
+          in: query
+          schema: { type: string }
+      responses:
+        "302": { description: To the page }
+        default: { $ref: "#/components/responses/Error" }
+  /api/auth/logout:
+    post:
+      summary: Sign out
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/auth/backchannel-logout:
+    post:
+      summary: End logins for the identity provider
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              required: [logout_token]
+              properties: { logout_token: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/me:
+    get:
+      summary: Get the caller
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/User" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/me/status:
+    get:
+      summary: Get what the caller can use
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [model, tools, scanning, hasPassword, dailyTokens, tokensToday]
+                additionalProperties: false
+                properties:
+                  model: { type: [string, "null"] }
+                  tools: { type: boolean }
+                  scanning: { type: boolean }
+                  hasPassword: { type: boolean }
+                  dailyTokens: { type: [integer, "null"] }
+                  tokensToday: { type: integer }
+        default: { $ref: "#/components/responses/Error" }
+  /api/me/password:
+    post:
+      summary: Change the password
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [currentPassword, newPassword]
+              properties:
+                currentPassword: { type: string, minLength: 1, maxLength: 1024 }
+                newPassword: { type: string, minLength: 8, maxLength: 256 }
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/chat:
+    post:
+      summary: Send a message
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [conversationId, message]
+              properties:
+                conversationId: { type: string, format: uuid }
+                message: { type: string, minLength: 1, maxLength: 8000 }
+                resumable: { type: boolean }
+      responses:
+        "200": { $ref: "#/components/responses/Events" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations:
+    get:
+      summary: List conversations
+      parameters:
+        - name: limit
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 200 }
+        - name: cursor
+          in: query
+          schema: { type: string }
+      responses:
+        "200":
+          description: With more to come, a Link header gives the next page
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Conversation" } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: Get a conversation
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Conversation" }
+        default: { $ref: "#/components/responses/Error" }
+    patch:
+      summary: Rename a conversation
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [title]
+              properties: { title: { type: string, minLength: 1, maxLength: 80 } }
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      summary: Delete a conversation
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/messages:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: List messages
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Message" } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/activity:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: List tool calls and scan notices
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Activity" } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/export:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: Export a conversation
+      parameters:
+        - name: format
+          in: query
+          schema: { type: string, enum: [markdown, json], default: markdown }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [conversation, messages]
+                additionalProperties: false
+                properties:
+                  conversation: { $ref: "#/components/schemas/Conversation" }
+                  messages: { type: array, items: { $ref: "#/components/schemas/Message" } }
+            text/markdown:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/stream:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: Follow the answer being written
+      responses:
+        "200": { $ref: "#/components/responses/Events" }
+        "204": { description: No answer is being written }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/stop:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      summary: Stop the answer being written
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/conversations/{id}/retry:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      summary: Answer the last message again
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: { type: object, properties: { resumable: { type: boolean } } }
+      responses:
+        "200": { $ref: "#/components/responses/Events" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/search:
+    get:
+      summary: Search messages
+      parameters:
+        - name: q
+          in: query
+          required: true
+          schema: { type: string, minLength: 1, maxLength: 200 }
+        - name: cursor
+          in: query
+          schema: { type: string }
+      responses:
+        "200":
+          description: With more to come, a Link header gives the next page
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Hit" } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/conversations:
+    get:
+      summary: List all conversations
+      parameters:
+        - name: page
+          in: query
+          schema: { type: integer, minimum: 1, default: 1 }
+        - name: username
+          in: query
+          schema: { type: string }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, total, page, pageSize]
+                additionalProperties: false
+                properties:
+                  rows: { type: array, items: { $ref: "#/components/schemas/AdminRow" } }
+                  total: { type: integer }
+                  page: { type: integer }
+                  pageSize: { type: integer }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/conversations/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: Read any conversation
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/AdminDetail" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/conversations/{id}/activity:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      summary: Read its full record
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Activity" } }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/reads:
+    get:
+      summary: List who read what
+      parameters:
+        - name: page
+          in: query
+          schema: { type: integer, minimum: 1, default: 1 }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, total, page, pageSize]
+                additionalProperties: false
+                properties:
+                  rows: { type: array, items: { $ref: "#/components/schemas/Read" } }
+                  total: { type: integer }
+                  page: { type: integer }
+                  pageSize: { type: integer }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/usage:
+    get:
+      summary: Sum up usage
+      parameters:
+        - name: by
+          in: query
+          schema: { type: string, enum: [day, user, "day,user"], default: day }
+        - name: from
+          in: query
+          schema: { type: string, format: date }
+        - name: to
+          in: query
+          schema: { type: string, format: date }
+        - name: format
+          in: query
+          schema: { type: string, enum: [json, csv], default: json }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Usage" } }
+            text/csv:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/users:
+    get:
+      summary: List accounts
+      parameters:
+        - name: page
+          in: query
+          schema: { type: integer, minimum: 1, default: 1 }
+        - name: username
+          in: query
+          schema: { type: string }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, total, page, pageSize]
+                additionalProperties: false
+                properties:
+                  rows: { type: array, items: { $ref: "#/components/schemas/Account" } }
+                  total: { type: integer }
+                  page: { type: integer }
+                  pageSize: { type: integer }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      summary: Add a local account
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [username, password]
+              additionalProperties: false
+              properties:
+                username: { type: string, minLength: 1, maxLength: 64 }
+                password: { type: string, minLength: 8, maxLength: 256 }
+                isAdmin: { type: boolean }
+                isServiceAccount: { type: boolean }
+      responses:
+        "201":
+          description: Success
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Account" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/users/{id}:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    patch:
+      summary: Change an account
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                isAdmin: { type: boolean }
+                disabled: { type: boolean }
+                dailyTokens: { type: [integer, "null"], minimum: 0 }
+                password: { type: string, minLength: 8, maxLength: 256 }
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Account" }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      summary: Erase an account and its text
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+  /api/admin/users/{id}/logout:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    post:
+      summary: End all its logins
+      responses:
+        "200": { $ref: "#/components/responses/Ok" }
+        default: { $ref: "#/components/responses/Error" }
+components:
+  securitySchemes: { session: { type: apiKey, in: cookie, name: chat_session } }
+  parameters:
+    Id:
+      name: id
+      in: path
+      required: true
+      schema: { type: string, format: uuid }
+  responses:
+    Ok:
+      description: Done
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Ok" }
+    Error:
+      description: A refusal or a failure
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Error" }
+    Events:
+      description: Events named delta, done and error
+      content:
+        text/event-stream:
+          schema: { type: string }
+  schemas:
+    Ok:
+      type: object
+      required: [ok]
+      additionalProperties: false
+      properties: { ok: { const: true } }
+    Error:
+      type: object
+      required: [error]
+      additionalProperties: false
+      properties: { error: { type: string } }
+    User:
+      type: object
+      required: [id, username, displayName, email, isAdmin]
+      additionalProperties: false
+      properties:
+        id: { type: string, format: uuid }
+        username: { type: string }
+        displayName: { type: string }
+        email: { type: string }
+        isAdmin: { type: boolean }
+    Account:
+      type: object
+      required:
+        [
+          id,
+          username,
+          displayName,
+          email,
+          isAdmin,
+          authProvider,
+          isServiceAccount,
+          disabled,
+          dailyTokens,
+          createdAt,
+        ]
+      additionalProperties: false
+      properties:
+        id: { type: string, format: uuid }
+        username: { type: string }
+        displayName: { type: string }
+        email: { type: string }
+        isAdmin: { type: boolean }
+        authProvider: { type: string }
+        isServiceAccount: { type: boolean }
+        disabled: { type: boolean }
+        dailyTokens: { type: [integer, "null"] }
+        createdAt: { type: string, format: date-time }
+    Conversation:
+      type: object
+      required: [id, title, model, createdAt, updatedAt, lastMessage]
+      additionalProperties: false
+      properties:
+        id: { type: string, format: uuid }
+        title: { type: string }
+        model: { type: string }
+        createdAt: { type: string, format: date-time }
+        updatedAt: { type: string, format: date-time }
+        lastMessage:
+          type: object
+          required: [role, content]
+          additionalProperties: false
+          properties:
+            role: { type: string, enum: [user, assistant] }
+            content: { type: string }
+    Message:
+      type: object
+      required: [id, role, content, interrupted, createdAt]
+      additionalProperties: false
+      properties:
+        id: { type: string, format: uuid }
+        role: { type: string, enum: [user, assistant] }
+        content: { type: string }
+        interrupted: { type: boolean }
+        createdAt: { type: string, format: date-time }
+    Hit:
+      type: object
+      required: [conversationId, title, messageId, role, snippet, createdAt]
+      additionalProperties: false
+      properties:
+        conversationId: { type: string, format: uuid }
+        title: { type: string }
+        messageId: { type: string, format: uuid }
+        role: { type: string, enum: [user, assistant] }
+        snippet: { type: string }
+        createdAt: { type: string, format: date-time }
+    Activity:
+      type: object
+      required: [kind, promptId, messageId, createdAt]
+      additionalProperties: false
+      properties:
+        kind:
+          type: string
+          enum: [tool_call, tool_result, tools_unavailable, scan]
+        promptId: { type: string, format: uuid }
+        messageId: { type: string, format: uuid }
+        createdAt: { type: string, format: date-time }
+        callId: { type: string, format: uuid }
+        tool: { type: string }
+        arguments: { type: string }
+        result: { type: string }
+        failed: { type: boolean }
+        durationMs: { type: integer }
+        subject: { type: string, enum: [prompt, tool_call, tool_result, answer] }
+        verdict: { type: string, enum: [allowed, masked, blocked, failed] }
+        scanId: { type: string }
+        reportId: { type: string }
+        category: { type: string }
+        text: { type: string }
+        reason: { type: string }
+    AdminRow:
+      type: object
+      required:
+        [
+          id,
+          title,
+          model,
+          createdAt,
+          updatedAt,
+          deletedAt,
+          owner,
+          messageCount,
+          promptTokens,
+          completionTokens,
+        ]
+      additionalProperties: false
+      properties:
+        id: { type: string, format: uuid }
+        title: { type: string }
+        model: { type: string }
+        createdAt: { type: string, format: date-time }
+        updatedAt: { type: string, format: date-time }
+        deletedAt: { type: [string, "null"], format: date-time }
+        owner:
+          type: object
+          required: [username, authProvider]
+          additionalProperties: false
+          properties: { username: { type: string }, authProvider: { type: string } }
+        messageCount: { type: integer }
+        promptTokens: { type: integer }
+        completionTokens: { type: integer }
+    AdminDetail:
+      type: object
+      required: [conversation, owner, messages]
+      additionalProperties: false
+      properties:
+        conversation:
+          type: object
+          required: [id, title, model, createdAt, updatedAt, deletedAt]
+          additionalProperties: false
+          properties:
+            id: { type: string, format: uuid }
+            title: { type: string }
+            model: { type: string }
+            createdAt: { type: string, format: date-time }
+            updatedAt: { type: string, format: date-time }
+            deletedAt: { type: [string, "null"], format: date-time }
+        owner:
+          type: object
+          required: [id, username, email, authProvider, isServiceAccount]
+          additionalProperties: false
+          properties:
+            id: { type: string, format: uuid }
+            username: { type: string }
+            email: { type: string }
+            authProvider: { type: string }
+            isServiceAccount: { type: boolean }
+        messages:
+          type: array
+          items:
+            type: object
+            required: [id, role, content, interrupted, createdAt, promptTokens, completionTokens]
+            additionalProperties: false
+            properties:
+              id: { type: string, format: uuid }
+              role: { type: string, enum: [system, user, assistant] }
+              content: { type: string }
+              interrupted: { type: boolean }
+              createdAt: { type: string, format: date-time }
+              promptTokens: { type: [integer, "null"] }
+              completionTokens: { type: [integer, "null"] }
+    Read:
+      type: object
+      required: [reader, owner, conversationId, part, createdAt]
+      additionalProperties: false
+      properties:
+        reader: { type: [string, "null"] }
+        owner: { type: [string, "null"] }
+        conversationId: { type: string, format: uuid }
+        part: { type: string, enum: [messages, activity] }
+        createdAt: { type: string, format: date-time }
+    Usage:
+      type: object
+      required: [turns, promptTokens, completionTokens]
+      additionalProperties: false
+      properties:
+        day: { type: string, format: date }
+        userId: { type: string, format: uuid }
+        username: { type: string }
+        turns: { type: integer }
+        promptTokens: { type: integer }
+        completionTokens: { type: integer }

@@ -1,0 +1,100 @@
+import { assert, assertEquals } from "@std/assert";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { parse } from "yaml";
+import { ROUTES } from "../../server/http/app.ts";
+import { PASSWORD, startChatWithSso } from "../support/chat.ts";
+import { visitProvider } from "../support/client.ts";
+import { ROOT } from "../support/process.ts";
+import { startScanner } from "../support/scanner.ts";
+
+const { paths, components } = parse(Deno.readTextFileSync(`${ROOT}docs/openapi.yaml`));
+const documented = Object.entries(paths).flatMap(([path, { parameters: _, ...methods }]) =>
+  Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`)
+).sort();
+
+const ajv = new Ajv2020({ strict: false, validateFormats: false });
+function assertFits(name, { schema }, value) {
+  assert(ajv.validate({ ...schema, components }, value), `${name}: ${ajv.errorsText()}`);
+}
+
+Deno.test("the OpenAPI document and the manual list exactly the routes that exist", () => {
+  const routes = Object.keys(ROUTES).sort();
+  assertEquals(documented, routes.map((name) => name.replace(":id", "{id}")).sort());
+  const manual = Deno.readTextFileSync(`${ROOT}docs/api.md`);
+  assertEquals(
+    [...manual.matchAll(/^\| `([A-Z]+ \/api\S+)`/gm)].map(([, name]) => name).sort(),
+    routes,
+  );
+});
+
+Deno.test("every operation takes and gives what the OpenAPI document says", async () => {
+  await using scanner = startScanner();
+  await using chat = await startChatWithSso({ ann: {} }, scanner.env);
+  const admin = await chat.signIn("admin");
+  const tried = new Set();
+
+  async function check(name, { id, json, query = "", client = admin, init } = {}) {
+    const [method, path] = name.split(" ");
+    const { requestBody, responses } = paths[path][method.toLowerCase()];
+    if (json) assertFits(name, requestBody.content["application/json"], json);
+    const { status, headers, body } = await client.call(
+      method,
+      path.replace("{id}", id) + query,
+      json,
+      init,
+    );
+    assert(responses[status], `${name} gave ${status}`);
+    const { content } = components.responses[responses[status].$ref?.split("/").at(-1)] ??
+      responses[status];
+    if (content) assertFits(name, content[headers.get("content-type").split(";")[0]], body);
+    assert(
+      !Array.isArray(body.rows ?? body) || (body.rows ?? body).length > 0,
+      `${name} listed nothing`,
+    );
+    tried.add(name);
+    return body;
+  }
+
+  const id = crypto.randomUUID();
+  await check("POST /api/chat", { json: { conversationId: id, message: "say classified" } });
+  await check("POST /api/conversations/{id}/retry", { id, json: { resumable: true } });
+  await check("POST /api/conversations/{id}/stop", { id });
+  await check("PATCH /api/conversations/{id}", { id, json: { title: "New" } });
+  await check("GET /api/conversations/{id}/export", { id, query: "?format=json" });
+  await check("GET /api/admin/usage", { query: "?by=day,user" });
+  await check("GET /api/admin/usage", { query: "?format=csv" });
+  await check("GET /api/search", { query: "?q=say" });
+
+  const client = chat.client();
+  await check("GET /api/auth/callback", {
+    client,
+    query: (await visitProvider(client, "ann")).search,
+  });
+  const events = { "http://schemas.openid.net/event/backchannel-logout": {} };
+  const claims = {
+    iss: chat.realm.issuer,
+    aud: "chat",
+    iat: Math.floor(Date.now() / 1000),
+    sub: "ann",
+    events,
+  };
+  const body = new URLSearchParams({ logout_token: await chat.realm.sign(claims) });
+  await check("POST /api/auth/backchannel-logout", { init: { body } });
+  for (const name of documented) {
+    if (name.startsWith("GET") && !tried.has(name)) await check(name, { id });
+  }
+
+  const credentials = { username: "bo", password: PASSWORD };
+  const account = await check("POST /api/admin/users", { json: credentials });
+  await check("POST /api/auth/local-login", { client, json: credentials });
+  await check("POST /api/me/password", {
+    client,
+    json: { currentPassword: PASSWORD, newPassword: PASSWORD },
+  });
+  await check("PATCH /api/admin/users/{id}", { id: account.id, json: { dailyTokens: 5 } });
+  await check("POST /api/admin/users/{id}/logout", account);
+  await check("DELETE /api/admin/users/{id}", account);
+  await check("DELETE /api/conversations/{id}", { id });
+  await check("POST /api/auth/logout");
+  assertEquals([...tried].sort(), documented);
+});
