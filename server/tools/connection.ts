@@ -40,7 +40,9 @@ export async function connectToTools(
     if (gatewayApiKey) headers.set("x-gateway-api-key", gatewayApiKey);
     const body = init?.body ? sentOnce(init.body as string) : undefined;
     const response = await fetch(input, { ...init, headers, body, redirect: "error" });
-    if (response.status !== 401 || !mayRepeat) return limitSize(response, flood);
+    if (response.status !== 401 || !mayRepeat) {
+      return limitSize(response, flood, init?.signal ?? undefined);
+    }
     await response.body?.cancel();
     tokens.discard(token);
     return send(input, init, false);
@@ -75,7 +77,7 @@ export async function connectToTools(
   }
 }
 
-function limitSize(response: Response, flood: AbortController): Response {
+function limitSize(response: Response, flood: AbortController, signal?: AbortSignal): Response {
   if (!response.body || response.status === 204) return response;
   let size = 0;
   const limited = new TransformStream<Uint8Array, Uint8Array>({
@@ -86,5 +88,6 @@ function limitSize(response: Response, flood: AbortController): Response {
       controller.error(flood.signal.reason);
     },
   });
-  return new Response(response.body.pipeThrough(limited), response);
+  // On Deno, the request's signal no longer reaches a body whose Response has been collected.
+  return new Response(response.body.pipeThrough(limited, { signal }), response);
 }

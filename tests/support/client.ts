@@ -82,6 +82,8 @@ async function readEvents(response, hangUp) {
     return stream;
   }
   return Object.assign(stream, {
+    // On Deno, aborting no longer reaches the body once its Response has been collected.
+    response,
     readUntil,
     /** Reads until the text so far holds `text`. */
     async reach(text) {
