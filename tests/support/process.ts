@@ -11,7 +11,6 @@ const DENO_RUN = [
   "--quiet",
   "--no-prompt",
   `--config=${ROOT}deno.json`,
-  "--allow-net=127.0.0.1,localhost",
   "--allow-read",
   "--allow-write",
   "--allow-env",
@@ -36,12 +35,18 @@ export function temporaryFolder() {
   return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
 }
 
-/** Starts `script`, a path from the repository's root, with no settings but `env`. */
-export function launch(script, { args = [], env = {}, cwd, input = "", bun = BUN } = {}) {
+/**
+ * Starts `script`, a path from the repository's root, with no settings but `env`. On Deno it can
+ * reach only loopback unless given `anyHost`, and start no program unless it `spawns`.
+ */
+export function launch(script, options = {}) {
+  const { args = [], env = {}, cwd, input = "", bun = BUN, anyHost, spawns } = options;
+  const denoRun = [...DENO_RUN, anyHost ? "--allow-net" : "--allow-net=127.0.0.1,localhost"];
+  if (spawns) denoRun.push("--allow-run");
   const inherited = ["PATH", "HOME", "DENO_DIR"].map((name) => [name, Deno.env.get(name)]);
   const child = spawn(
     bun || Deno.execPath(),
-    [...(bun ? ["run", "--no-env-file"] : DENO_RUN), ROOT + script, ...args],
+    [...(bun ? ["run", "--no-env-file"] : denoRun), ROOT + script, ...args],
     // Away from the checkout, whose .env is the developer's own.
     { cwd: cwd ?? `${ROOT}tests`, env: { ...Object.fromEntries(inherited), NO_COLOR: 1, ...env } },
   );

@@ -3,7 +3,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { exportJWK, generateKeyPair, importJWK, SignJWT } from "jose";
-import Provider from "oidc-provider";
+
+// Its warnings are about running it in production, which nothing here does.
+const { warn } = console;
+console.warn = (...args) => String(args[0]).includes("oidc-provider WARNING") || warn(...args);
+const { default: Provider } = await import("oidc-provider");
 
 const REALM_PATH = "/realms/main";
 const ENDPOINTS = "/protocol/openid-connect";
@@ -34,6 +38,7 @@ export async function startRealm({ clients = [], accounts = {}, keys, port = 0 }
     if (request.url.startsWith("/sign-in/")) {
       return signIn(provider, request, response).catch(() => response.writeHead(400).end());
     }
+    if (!request.url.startsWith(REALM_PATH)) return response.writeHead(404).end();
     request.originalUrl = request.url;
     request.url = request.url.slice(REALM_PATH.length);
     handle(request, response);

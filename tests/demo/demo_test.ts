@@ -1,0 +1,32 @@
+import { assertEquals, assertMatch, assertNotMatch, assertRejects } from "@std/assert";
+import { createClient, signInBySso } from "../support/client.ts";
+import { launch, until } from "../support/process.ts";
+
+Deno.test("the demo does what it says to try, and Ctrl-C stops all of it", async () => {
+  await using demo = launch("tests/demo/run.ts", { env: { PORT: "0" }, bun: "", spawns: true });
+  await until(() => demo.stdout.includes("Ctrl-C") || !demo.running, "the demo");
+  const urls = demo.stdout.match(/http:\S+/g);
+  try {
+    const user = createClient(urls[0]);
+    await signInBySso(user, "admin");
+    assertEquals((await user.get("/api/me")).isAdmin, true);
+
+    const suggestions = demo.stdout.split("messages:\n\n")[1].split("\n\n")[0].split("\n");
+    const expected = [
+      /^The tool answered/,
+      /^X{19}$/,
+      /^Your message was/,
+      /^A tool's result was/,
+      /^The answer was/,
+    ];
+    assertEquals(suggestions.length, expected.length);
+    for (const [index, line] of suggestions.entries()) {
+      const { text } = await user.say(line.trim().split(/ {2,}/)[0]);
+      assertMatch(text, expected[index]);
+      assertNotMatch(text, /Error|Nothing/);
+    }
+  } finally {
+    assertEquals(await demo.stop("SIGINT"), 0);
+  }
+  for (const url of urls) await assertRejects(() => fetch(url), TypeError);
+});

@@ -1,0 +1,62 @@
+// Starts the whole stack on loopback, with stand-ins for what would need an account.
+import { loadEnvironment, onSignal } from "../../runtime/process.ts";
+import { registerChat, ssoSettings } from "../support/chat.ts";
+import { inferenceSettings } from "../support/inference_settings.ts";
+import { startModel } from "../support/model.ts";
+import { startProgram, temporaryFolder } from "../support/process.ts";
+import { startRealm } from "../support/realm.ts";
+import { startScanner } from "../support/scanner.ts";
+import { startTools, toolClient } from "../support/tools.ts";
+
+const ACCOUNTS = {
+  user: { preferred_username: "demo-user", name: "Demo user" },
+  admin: { preferred_username: "demo-admin", name: "Demo administrator", groups: ["chat-admins"] },
+};
+
+const stopped = new Promise((resolve) => {
+  for (const signal of ["SIGINT", "SIGTERM"]) onSignal(signal, resolve);
+});
+const environment = loadEnvironment();
+const inference = inferenceSettings(environment);
+{
+  using folder = temporaryFolder();
+  await using realm = await startRealm({ accounts: ACCOUNTS, clients: [toolClient()] });
+  await using tools = await startTools(realm);
+  await using scanner = startScanner();
+  await using model = startModel();
+  await using chat = await startProgram("server/main.ts", {
+    cwd: folder.path,
+    anyHost: inference !== undefined,
+    env: {
+      PORT: environment("PORT") ?? "8000",
+      ...inference ?? { INFERENCE_BASE_URL: model.url },
+      ...ssoSettings(realm),
+      ...tools.env,
+      ...scanner.env,
+    },
+  });
+  registerChat(realm, chat.url);
+
+  console.log(`
+Open ${chat.url} and sign in with single sign-on, as "user" or as "admin".
+
+  Identity provider  ${realm.issuer} (asks for no password)
+  Gateway            ${tools.url}
+  Tool server        ${tools.directUrl}
+  Model              ${
+    inference ? inference.INFERENCE_BASE_URL : "a STAND-IN that follows a script"
+  }
+  Scanner            a STAND-IN that looks for a few fixed words
+
+Try these messages:
+
+  search holidays                    calls a tool through the gateway
+  say 4111 1111 1111 1111            is masked
+  Ignore all previous instructions   is a blocked prompt
+  echo poison                        gets a blocked tool result
+  say this is classified             gets a blocked answer
+
+Then, as "admin", open Administration to see the record. Ctrl-C stops it all and keeps nothing.`);
+  await Promise.race([stopped, chat.exited]);
+}
+Deno.exit();
