@@ -1,41 +1,60 @@
 import { installedModule, readModule } from "../../runtime/installed.ts";
 
-/** One of the page's libraries, as installed. */
+/** One of the page's libraries, as installed. Its paths start at the folder that its files share. */
 export interface Library {
-  /** The name that the page imports it by. */
-  specifier: string;
-  /** The file name of its entry module. */
-  entry: string;
-  /** The source of the entry and of the modules beside it that it imports, by file name. */
+  /** The path of each module that the page imports, by the name that it uses. */
+  entries: Map<string, string>;
+  /** The source of those modules and of all that they import, by path. */
   files: Map<string, string>;
+  /** Whether the page can start without it. */
+  lazy: boolean;
 }
 
-const MODULES: Parameters<typeof installedModule>[] = [
-  ["preact"],
-  ["preact", "/hooks"],
-  ["preact", "/jsx-runtime"],
-  ["marked"],
-  ["eventsource-parser"],
-];
+const PACKAGES = [
+  { name: "preact", subpaths: ["", "/hooks", "/jsx-runtime"], lazy: false },
+  { name: "marked", subpaths: [""], lazy: false },
+  { name: "eventsource-parser", subpaths: [""], lazy: false },
+  { name: "sugar-high", subpaths: ["/core", "/lang"], lazy: true },
+] as const;
 
 // Never called. JSR learns a package's dependencies from its imports alone.
-const _dependencies = () => [import("preact"), import("marked"), import("eventsource-parser")];
+const _dependencies = () => [
+  import("preact"),
+  import("marked"),
+  import("eventsource-parser"),
+  import("sugar-high"),
+];
 
-const SIBLING_IMPORT = /\bfrom\s*["']\.\/([\w.-]+)["']/g;
+const RELATIVE_IMPORT = /\bfrom\s*["'](\.\.?\/[\w./-]+)["']/g;
 const SOURCE_MAP_LINK = /^\/\/# sourceMappingURL=.*$/m;
 
 /** Reads the page's libraries from the installed packages. */
 export function readLibraries(): Library[] {
-  return MODULES.map(([name, subpath = ""]) => {
-    const url = installedModule(name, subpath);
-    const entry = url.pathname.slice(url.pathname.lastIndexOf("/") + 1);
-    const files = new Map<string, string>();
-    const wanted = new Set([entry]);
-    for (const file of wanted) {
-      const source = readModule(new URL(file, url)).replace(SOURCE_MAP_LINK, "");
-      files.set(file, source);
-      for (const [, sibling] of source.matchAll(SIBLING_IMPORT)) wanted.add(sibling!);
-    }
-    return { specifier: name + subpath, entry, files };
+  return PACKAGES.map(({ name, subpaths, lazy }) => {
+    const urls = subpaths.map((subpath) => installedModule(name, subpath).href);
+    const sources = readWithImports(urls);
+    const start = commonFolder([...sources.keys()]).length;
+    return {
+      entries: new Map(urls.map((url, index) => [name + subpaths[index], url.slice(start)])),
+      files: new Map([...sources].map(([url, source]) => [url.slice(start), source])),
+      lazy,
+    };
   });
+}
+
+function readWithImports(urls: string[]): Map<string, string> {
+  const sources = new Map<string, string>();
+  const wanted = new Set(urls);
+  for (const url of wanted) {
+    const source = readModule(new URL(url)).replace(SOURCE_MAP_LINK, "");
+    sources.set(url, source);
+    for (const [, path] of source.matchAll(RELATIVE_IMPORT)) wanted.add(new URL(path!, url).href);
+  }
+  return sources;
+}
+
+function commonFolder(urls: string[]): string {
+  let folder = new URL(".", urls[0]);
+  while (!urls.every((url) => url.startsWith(folder.href))) folder = new URL("..", folder);
+  return folder.href;
 }

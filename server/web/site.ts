@@ -31,11 +31,13 @@ export async function assembleSite(): Promise<Site> {
   }
 
   const imports: Record<string, string> = {};
-  for (const { specifier, entry, files } of readLibraries()) {
-    imports[specifier] = await publish(JAVASCRIPT, files) + entry;
+  const preloads: string[] = [];
+  for (const { entries, files, lazy } of readLibraries()) {
+    const folder = await publish(JAVASCRIPT, files);
+    for (const [specifier, path] of entries) imports[specifier] = folder + path;
+    if (!lazy) preloads.push(...files.keys().map((path) => folder + path));
   }
   const importMap = JSON.stringify({ imports });
-  const preloads = [...assets.keys()].map((path) => `<link rel="modulepreload" href="${path}">`);
 
   const html = `<!doctype html>
 <html lang="en">
@@ -47,7 +49,7 @@ export async function assembleSite(): Promise<Site> {
 <link rel="stylesheet" href="${await publishFile("text/css", "page.css", STYLES)}">
 <script type="importmap">${importMap}</script>
 <script type="module" src="${await publishFile(JAVASCRIPT, "page.js", SCRIPT)}"></script>
-${preloads.join("\n")}
+${preloads.map((path) => `<link rel="modulepreload" href="${path}">`).join("\n")}
 <noscript>Gatehouse needs JavaScript. Allow it for this site, then reload.</noscript>
 <div id="app"></div>
 `;

@@ -123,6 +123,21 @@ browserTest("chatting", startChat, {
     await becomes(atEnd, true);
   },
 
+  async "a long conversation opens at its end, or at a linked message"({ chat, signedIn }) {
+    chat.model.reply = () => says("Yes");
+    const [user, id] = [await chat.signIn(), crypto.randomUUID()];
+    for (let turn = 1; turn <= 30; turn++) await user.say(`Turn ${turn}`, id);
+    const page = await signedIn(user, `/c/${id}`);
+    await becomes(() => answers(page).count(), 25);
+    await button(page, "Show earlier messages").click();
+    await becomes(() => answers(page).count(), 30);
+    const { y } = await page.getByRole("article").filter({ hasText: "Turn 6" }).boundingBox();
+    assert(y > 0 && y < page.viewportSize().height);
+
+    const linked = await signedIn(user, `/c/${id}#${(await user.messages(id))[2].id}`);
+    await sees(linked.getByRole("article").first(), /^Turn 2$/);
+  },
+
   async "someone else's link opens nothing"({ chat, signedIn }) {
     const { id } = await (await chat.signIn()).say("say secret");
     await sees(await signedIn(await chat.signIn(), `/c/${id}`), "No such conversation");

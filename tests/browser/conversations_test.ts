@@ -69,9 +69,9 @@ browserTest("the user's conversations", startChat, {
     await user.say("Last", id);
     const page = await signedIn(user);
     await page.keyboard.press("Control+k");
-    await field(page, "Search messages").and(page.locator(":focus")).fill("nowhere");
+    await page.getByRole("searchbox").and(page.locator(":focus")).fill("nowhere");
     await sees(page, "No message matches");
-    await field(page, "Search messages").fill("会議");
+    await page.getByRole("searchbox").fill("会議");
     await page.locator("mark", { hasText: "会議" }).click();
     const message = page.getByRole("article").filter({ hasText: "明日" });
     await becomes(() =>

@@ -26,9 +26,10 @@ browserTest("an answer's Markdown", startChat, {
     assertEquals(await answer.locator("> p").innerText(), "R&D © &lt; &lt; &amp;");
   },
 
-  async "has code blocks that copy exactly"(context) {
+  async "has coloured code blocks that copy exactly"(context) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const { page, answer } = await shown(context, `\`\`\`js\n${CODE}\n\`\`\``, { permissions });
+    await answer.locator(".code-keyword", { hasText: "return" }).waitFor();
     assertEquals(await answer.locator("pre").textContent(), CODE);
     await button(answer, "Copy code").click();
     await sees(answer, /^Copied$/);
@@ -63,6 +64,13 @@ browserTest("an answer's Markdown", startChat, {
   async "survives absurd nesting"(context) {
     const { answer } = await shown(context, `${"> ".repeat(300)}bottom`);
     assertStringIncludes(await answer.textContent(), "bottom");
+  },
+
+  async "shows an oversized paragraph or table as it was written"(context) {
+    const paragraph = "[a](".repeat(3000);
+    const table = `${"|a".repeat(200)}|\n${"|-".repeat(200)}|${"\nx".repeat(200)}`;
+    const { answer } = await shown(context, `${paragraph}\n\n${table}`);
+    assertEquals(await answer.locator(".verbatim").allTextContents(), [paragraph, table]);
   },
 
   async "leaves finished blocks alone while 4,000 more tokens arrive"({ chat, signedIn }) {

@@ -21,7 +21,7 @@ async function signInBySso(page) {
   await link(page, "Continue with single sign-on").click();
   await page.getByLabel("Account").fill("grace");
   await button(page, "Continue").click();
-  await button(page, "Account: Grace").waitFor();
+  await page.getByRole("button", { name: "Account: Grace" }).waitFor();
 }
 
 browserTest("signing in", () => startChatWithSso(ACCOUNTS), {
@@ -47,7 +47,7 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS), {
     await send(page, "say hello");
     await showsAnswers(page, "hello");
     await sees(page, "stand-in");
-    await button(page, "Account: Grace").click();
+    await page.getByRole("button", { name: "Account" }).click();
     assertEquals(await page.getByRole("menuitem").allInnerTexts(), ["Sign out"]);
   },
 

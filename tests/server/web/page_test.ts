@@ -6,6 +6,7 @@ import {
   assertStringIncludes,
 } from "@std/assert";
 import { createPage } from "../../../server/web/page.ts";
+import { assembleSite } from "../../../server/web/site.ts";
 
 const page = createPage();
 
@@ -66,13 +67,9 @@ Deno.test("HEAD gives the headers of GET and no body", async () => {
   assertEquals(head.body, null);
 });
 
-Deno.test("the whole page, libraries included, is under 100 KB gzipped", async () => {
-  const paths = ["/", ...await assetPaths()];
-  assert(paths.some((path) => path.includes("marked")));
-  let bytes = 0;
-  for (const path of paths) {
-    const response = await ask(path, { headers: { "accept-encoding": "gzip" } });
-    bytes += (await response.bytes()).length;
-  }
+Deno.test("all that the page can ever load is under 100 KB gzipped", async () => {
+  const { document, assets } = await assembleSite();
+  assert(assets.keys().some((path) => path.includes("marked")));
+  const bytes = [document, ...assets.values()].reduce((sum, file) => sum + file.gzipped.length, 0);
   assert(bytes < 100_000, `${bytes} bytes`);
 });

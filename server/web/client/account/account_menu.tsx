@@ -32,7 +32,7 @@ export function AccountMenu() {
     <>
       {error && <Notice tone="danger" role="alert">You are still signed in. {error}</Notice>}
       <Menu
-        label={`Account: ${name}`}
+        label="Account"
         buttonClass="menu-button"
         items={[
           themeItem("", "System theme", "screen"),
@@ -52,7 +52,8 @@ export function AccountMenu() {
           },
         ]}
       >
-        <span class="avatar">{[...name][0]}</span>
+        <span class="visually-hidden">Account:</span>
+        <span class="avatar" aria-hidden="true">{[...name][0]}</span>
         <span class="account-name">
           {name}
           <small>

@@ -8,16 +8,18 @@ import { ActivityList } from "./activity_list.tsx";
 import type { ThreadState } from "./thread.ts";
 import { groupIntoTurns, type Turn } from "./turns.ts";
 import { useOncePerFrame } from "./use_once_per_frame.ts";
+import { useShownTurns } from "./use_shown_turns.ts";
 
 /** A conversation as its owner sees it. */
 export function Transcript(
   { messages, activity, answer, ending, onRetry }: ThreadState & { onRetry(): void },
 ) {
   const turns = useMemo(() => groupIntoTurns(messages, activity), [messages, activity]);
+  const { first, showEarlier } = useShownTurns(turns);
   // Made once, so that Preact skips the earlier turns while an answer grows.
   const earlier = useMemo(
-    () => turns.slice(0, -1).map((turn, index) => <TurnView key={index} turn={turn} />),
-    [turns],
+    () => turns.slice(first, -1).map((turn, index) => <TurnView key={first + index} turn={turn} />),
+    [turns, first],
   );
   const last = turns.at(-1);
   const latest = last && (
@@ -29,7 +31,16 @@ export function Transcript(
       onRetry={onRetry}
     />
   );
-  return <>{[...earlier, latest]}</>;
+  return (
+    <>
+      {first > 0 && (
+        <button type="button" class="button small" onClick={showEarlier}>
+          Show earlier messages
+        </button>
+      )}
+      {[...earlier, latest]}
+    </>
+  );
 }
 
 interface TurnProps {

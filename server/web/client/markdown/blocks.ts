@@ -1,10 +1,21 @@
 import { Lexer, type Token } from "marked";
 
+// marked takes time that grows with the square of some paragraphs' length, such as `[a](` repeated.
+const MAX_FORMATTED_PARAGRAPH = 10_000;
+
+class BoundedLexer extends Lexer {
+  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+    if (source.length <= MAX_FORMATTED_PARAGRAPH) return super.inlineTokens(source, tokens);
+    tokens.push({ type: "verbatim", raw: source });
+    return tokens;
+  }
+}
+
 /** Splits Markdown into its top-level blocks. */
 export function lex(text: string): Token[] {
   try {
     // A line break in a chat is meant as one.
-    return new Lexer({ gfm: true, breaks: true }).lex(text);
+    return new BoundedLexer({ gfm: true, breaks: true }).lex(text);
   } catch {
     // Nesting some thousand levels deep overflows the stack.
     return [{ type: "code", raw: text, text }];

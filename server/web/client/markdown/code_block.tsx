@@ -1,13 +1,35 @@
+import type { Tokens } from "marked";
+import { useEffect, useMemo } from "preact/hooks";
+import { useStore } from "../store.ts";
 import { CopyButton } from "../ui/copy_button.tsx";
+import { highlighter, loadHighlighter } from "./highlight.tsx";
 
-export function CodeBlock({ code, language }: { code: string; language?: string | undefined }) {
+const MAX_COLOURED_LENGTH = 20_000;
+const CLOSING_FENCE = /(```|~~~)$/;
+
+export function CodeBlock({ token: { text, lang, raw } }: { token: Tokens.Code }) {
+  const language = lang?.split(/\s/)[0] ?? "";
+  const { highlight } = useStore(highlighter);
+  // Colouring a block that is still growing would redo all of it at every frame.
+  const colourable = CLOSING_FENCE.test(raw.trimEnd()) && text.length <= MAX_COLOURED_LENGTH;
+
+  useEffect(() => {
+    // Without the library, code is still there to read.
+    if (language) loadHighlighter().catch(() => {});
+  }, [language]);
+
+  const code = useMemo(
+    () => <code>{colourable && highlight?.(text, language) || text}</code>,
+    [text, language, colourable, highlight],
+  );
+
   return (
     <div class="code-block">
       <div class="code-bar">
         <span>{language || "text"}</span>
-        <CopyButton text={code} label="Copy code" />
+        <CopyButton text={text} label="Copy code" />
       </div>
-      <pre><code>{code}</code></pre>
+      <pre tabIndex={0}>{code}</pre>
     </div>
   );
 }

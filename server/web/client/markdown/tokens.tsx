@@ -3,13 +3,15 @@ import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { CodeBlock } from "./code_block.tsx";
 
-// Deeper nesting is shown as it was written.
+// Past these limits, text is shown as it was written.
 const MAX_DEPTH = 32;
+const MAX_TABLE_CELLS = 20_000;
+
 const HEADINGS = ["h2", "h3", "h4", "h5", "h6", "h6"] as const;
 
 /** The elements for one of marked's tokens. */
 export function renderToken(anyToken: Token, depth: number): ComponentChildren {
-  if (depth > MAX_DEPTH) return anyToken.raw;
+  if (depth > MAX_DEPTH) return renderVerbatim(anyToken);
   const token = anyToken as MarkedToken;
   const inside = ({ tokens }: { tokens?: Token[] }) =>
     tokens?.map((child) => renderToken(child, depth + 1));
@@ -42,7 +44,7 @@ export function renderToken(anyToken: Token, depth: number): ComponentChildren {
     case "table":
       return renderTable(token, inside);
     case "code":
-      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0]} />;
+      return <CodeBlock token={token} />;
     case "codespan":
       return <code>{token.text}</code>;
     case "strong":
@@ -67,11 +69,16 @@ export function renderToken(anyToken: Token, depth: number): ComponentChildren {
       // The only way to break a line in a table's cell, which models often do.
       return /^<br\s*\/?>$/i.test(token.text) ? <br /> : token.text;
     default:
-      return anyToken.raw;
+      return renderVerbatim(anyToken);
   }
 }
 
+function renderVerbatim({ raw }: Token) {
+  return <span class="verbatim">{raw}</span>;
+}
+
 function renderTable(table: Tokens.Table, inside: (cell: Tokens.TableCell) => ComponentChildren) {
+  if (table.rows.length * table.header.length > MAX_TABLE_CELLS) return renderVerbatim(table);
   const renderRow = (cells: Tokens.TableCell[], Cell: "th" | "td") => (
     <tr>
       {cells.map((cell, column) => (

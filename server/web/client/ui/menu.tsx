@@ -16,7 +16,7 @@ export interface MenuItem {
 interface MenuProps {
   label: string;
   items: (MenuItem | false)[];
-  /** The button's content, in place of three dots. */
+  /** The button's content, which also names it, in place of three dots. */
   children?: ComponentChildren;
   buttonClass?: string;
 }
@@ -33,7 +33,7 @@ export function Menu({ label, items, children, buttonClass = "icon-button" }: Me
         ref={button}
         type="button"
         class={buttonClass}
-        aria-label={label}
+        aria-label={children ? undefined : label}
         aria-haspopup="menu"
         aria-expanded={open}
         onClick={() => setOpen(!open)}

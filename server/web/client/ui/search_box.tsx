@@ -24,7 +24,7 @@ export function SearchBox({ label, value, onSearch, inputRef }: SearchBoxProps) 
   }, [typed]);
 
   return (
-    <div class="search-box" role="search">
+    <div class="search-box">
       <Icon name="search" />
       <input
         ref={inputRef}
