@@ -1,0 +1,102 @@
+// A year of a team's chat. user0 is an administrator, and user1 has a tenth of all conversations.
+import { createHash } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { hashPassword } from "../../server/auth/passwords.ts";
+import { fileUrl } from "../../server/store/connection.ts";
+import { type Database, openDatabase } from "../../server/store/database.ts";
+import { indexNewMessages } from "../../server/store/search.ts";
+import { each, sql } from "../../server/store/sql.ts";
+import { insertLocalUser } from "../../server/store/users.ts";
+import { prose, random } from "./prose.ts";
+import { here, scratch } from "./stage.ts";
+
+export const PASSWORD = "correct horse battery";
+export const DAY_MS = 86_400_000;
+/** When the last seeded conversation was held. */
+export const SEEDED_UNTIL: number = Date.parse("2026-12-31T18:00:00Z");
+
+const CONVERSATIONS_PER_USER = 100;
+const MESSAGES_PER_CONVERSATION = 10;
+const BATCH_SIZE = 500;
+const CACHE = here("peers/node_modules/.cache");
+/** A change to any of these outdates a seeded database. */
+const SOURCES = [
+  "seed.ts",
+  "prose.ts",
+  "../../server/store/schema.ts",
+  "../../server/store/search_terms.ts",
+];
+
+const passwordHash = await hashPassword(PASSWORD);
+
+/** Adds user0 and those after. */
+export async function addUsers(database: Database, count: number): Promise<void> {
+  for (let user = 0; user < count; user++) {
+    const account = { username: `user${user}`, isAdmin: user === 0, isServiceAccount: false };
+    await insertLocalUser(database, { ...account, passwordHash });
+  }
+}
+
+/** The path of a new copy of a database with that many conversations. Seeding is done once. */
+export async function seeded(conversations: number): Promise<string> {
+  const hash = createHash("sha256");
+  for (const source of SOURCES) hash.update(readFileSync(here(source)));
+  const original = `${CACHE}/${conversations}-${hash.digest("hex").slice(0, 12)}.db`;
+  if (!existsSync(original)) {
+    console.error(`Seeding ${conversations} conversations, for this run and later ones`);
+    const draft = scratch();
+    await seed(draft, conversations);
+    mkdirSync(CACHE, { recursive: true });
+    copyFileSync(draft, `${original}.part`);
+    renameSync(`${original}.part`, original);
+  }
+  const copy = scratch();
+  copyFileSync(original, copy);
+  return copy;
+}
+
+async function seed(path: string, conversations: number): Promise<void> {
+  const database = await openDatabase({ url: fileUrl(path) });
+  await database.read(sql`PRAGMA synchronous = OFF`);
+  const users = conversations / CONVERSATIONS_PER_USER;
+  await addUsers(database, users);
+
+  for (let first = 1; first <= conversations; first += BATCH_SIZE) {
+    const batch = Array.from({ length: BATCH_SIZE }, (_, index) => {
+      const seq = first + index;
+      const user = seq % 10 === 0 ? 2 : 1 + Math.floor(random() * users);
+      const time = new Date(SEEDED_UNTIL - 365 * DAY_MS * (1 - seq / conversations)).toISOString();
+      return [seq, crypto.randomUUID(), user, prose(10), time] as const;
+    });
+    await database.write(
+      sql`INSERT INTO conversations (seq, id, user, title, model, created_at, updated_at)
+          SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, 'stand-in', value ->> 4, ''
+          FROM ${each(batch)}`,
+      sql`INSERT INTO messages (id, conversation, created_at, role, content, completion_tokens)
+          SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+          FROM ${each(batch.flatMap(([seq, , , , time]) => messagesOf(seq, time)))}`,
+    );
+    while (await indexNewMessages(database));
+  }
+
+  await database.write(
+    sql`INSERT INTO usage (day, user, turns, prompt_tokens, completion_tokens)
+        SELECT substr(created_at, 1, 10), user, 5 * count(*), 2000 * count(*), sum(completion_tokens)
+        FROM conversations GROUP BY 1, 2`,
+    sql`INSERT INTO admin_reads (reader, owner, conversation_id, part, created_at)
+        SELECT 1, user, id, 'messages', created_at FROM conversations`,
+  );
+  await database.read(sql`PRAGMA wal_checkpoint(TRUNCATE)`);
+  database.close();
+}
+
+/** Questions of about 15 words and answers of about 80. One conversation in 11 is in Chinese. */
+function messagesOf(conversation: number, time: string): unknown[][] {
+  const script = conversation % 11 === 0 ? "chinese" : "latin";
+  return Array.from({ length: MESSAGES_PER_CONVERSATION }, (_, index) => {
+    const role = index % 2 ? "assistant" : "user";
+    const words = Math.ceil(random() * (role === "user" ? 30 : 160));
+    const tokens = role === "user" ? null : words;
+    return [crypto.randomUUID(), conversation, time, role, prose(words, script), tokens];
+  });
+}
