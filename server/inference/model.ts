@@ -111,7 +111,7 @@ export function createModel(backend: Backend, config: ModelConfig): Model {
     try {
       const body = await backend.complete(request, connection.signal);
       usage.promptTokens += promptTokens;
-      await readInto(completion, body);
+      await readInto(completion, body, connection.signal);
       const toolCalls = completion.end();
       // This is how LM Studio says that the prompt did not fit.
       if (!completion.output) throw new InferenceError("the reply was empty", "context length");
@@ -136,12 +136,19 @@ function shrink(fitted: FittedPrompt, error: InferenceError): number {
   return fitted.tokens / 2;
 }
 
-async function readInto(completion: Completion, body: ReadableStream<Uint8Array>): Promise<void> {
+async function readInto(
+  completion: Completion,
+  body: ReadableStream<Uint8Array>,
+  signal: AbortSignal,
+): Promise<void> {
   const reader = body.getReader();
+  // Deno forgets a fetch's signal once its Response has been collected.
+  signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
   while (!completion.done) {
     const { value } = await reader.read().catch(() => {
       throw new InferenceError("the connection to the backend broke");
     });
+    signal.throwIfAborted();
     if (!value) return;
     completion.push(value);
     if (completion.output.length > MAX_OUTPUT_LENGTH) {
