@@ -1,33 +1,42 @@
-import { createPrivateFile, removeFile, siblingPath } from "../../runtime/files.ts";
+import { createPrivateFile, moveFile, removeFile, siblingPath } from "../../runtime/files.ts";
 import type { Log } from "../../runtime/log.ts";
 import type { Database } from "../store/database.ts";
-import { eraseUser } from "../store/erasure.ts";
-import { hasUsers, insertLocalUser } from "../store/users.ts";
+import { findCredentials, hasUsers, insertLocalUser } from "../store/users.ts";
 import { hashPassword } from "./passwords.ts";
 import { randomToken } from "./tokens.ts";
+
+const username = "admin";
 
 /** On a database without users, creates `admin` and puts its random password in a private file. */
 export async function createFirstAdmin(database: Database, log: Log): Promise<void> {
   if (await hasUsers(database)) return;
   const password = randomToken(18);
-  const admin = await insertLocalUser(database, {
-    username: "admin",
-    passwordHash: await hashPassword(password),
-    isAdmin: true,
-    isServiceAccount: false,
-  });
-  // Another replica was quicker, and has written the file.
-  if (!admin) return;
-
+  const passwordHash = await hashPassword(password);
   const passwordFile = siblingPath(database.path ?? "data/chat.db", "admin-password");
+
+  // The password is on disk before the account exists, so no crash can leave one that nobody knows.
+  const draft = `${passwordFile}.${crypto.randomUUID()}`;
   try {
-    removeFile(passwordFile);
-    createPrivateFile(passwordFile, `${password}\n`);
+    createPrivateFile(draft, `${password}\n`);
   } catch (cause) {
-    await eraseUser(database, admin.id);
     throw new Error(`Cannot write ${passwordFile}: add a user with the "user add" command`, {
       cause,
     });
   }
+  if (!await claimAccount(database, passwordHash)) return removeFile(draft);
+  moveFile(draft, passwordFile);
   log("info", "created the user admin", { passwordFile });
+}
+
+/** Whether the account is the one with this hash, and not that of a replica that was quicker. */
+async function claimAccount(database: Database, passwordHash: string): Promise<boolean> {
+  try {
+    const admin = { username, passwordHash, isAdmin: true, isServiceAccount: false };
+    return await insertLocalUser(database, admin) !== undefined;
+  } catch (error) {
+    // A server may have committed, and only its reply was lost.
+    const found = await findCredentials(database, username);
+    if (!found) throw error;
+    return found.passwordHash === passwordHash;
+  }
 }

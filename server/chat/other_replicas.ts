@@ -8,18 +8,23 @@ const POLL_MS = 200;
 /** Longer than it takes for a dead holder's turn to be recovered. */
 const PATIENCE_MS = 12_000;
 
-/** Waits until the conversation's present turn is over, or `settled` says that the wait can end. */
+/**
+ * Waits until the conversation's present turn is over, or `settled` says that the wait can end.
+ * Gives `false` when neither has happened in time.
+ */
 export async function watchLease(
   database: Database,
   claim: Claim,
   settled: (lease: Lease, first: Lease) => boolean = () => false,
-): Promise<void> {
+): Promise<boolean> {
   const first = await findLease(database, claim);
-  for (const deadline = Date.now() + PATIENCE_MS; first && Date.now() < deadline;) {
+  if (!first) return true;
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
     await delay(POLL_MS);
     const lease = await findLease(database, claim);
-    if (lease?.id !== first.id || settled(lease, first)) return;
+    if (lease?.id !== first.id || settled(lease, first)) return true;
   }
+  return false;
 }
 
 /** Whether the holder has shown that it lives. Until then, it may have crashed a moment ago. */
@@ -31,9 +36,20 @@ export function wasRenewed(lease: Lease, first: Lease): boolean {
 export function mirrorAnswer(database: Database, claim: Claim, turnId: string): Answer {
   const mirror = new Answer();
 
+  /** The answer goes on whether or not it can be read, so one failed look is no reason to end. */
+  async function poll(deadline = Date.now() + PATIENCE_MS): ReturnType<typeof readProgress> {
+    try {
+      return await readProgress(database, claim, turnId, mirror.length);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await delay(2 * POLL_MS);
+      return poll(deadline);
+    }
+  }
+
   async function follow(): Promise<void> {
     do {
-      const { newText, answer } = await readProgress(database, claim, turnId, mirror.length);
+      const { newText, answer } = await poll();
       mirror.append(newText ?? answer?.text.slice(mirror.length) ?? "");
       if (newText === null) {
         if (!answer || answer.interrupted) return mirror.finish({ kind: "stopped" });

@@ -13,9 +13,9 @@ import {
 } from "../store/admission.ts";
 import type { Claim } from "../store/conversations.ts";
 import type { Database } from "../store/database.ts";
-import { findLease, requestStop } from "../store/leases.ts";
+import { findLease, readProgress, requestStop } from "../store/leases.ts";
 import type { Session } from "../store/sessions.ts";
-import { finishesWithin } from "../timing.ts";
+import { delay, finishesWithin } from "../timing.ts";
 import type { Answer, Outcome } from "./answer.ts";
 import type { LeaseKeeper } from "./lease_keeper.ts";
 import { mirrorAnswer, wasRenewed, watchLease } from "./other_replicas.ts";
@@ -52,13 +52,22 @@ export interface TurnsOptions {
   metrics: Metrics;
 }
 
+interface Running {
+  turn: Turn;
+  /** Resolves when the turn is over, with whether its text is stored. */
+  finished: Promise<boolean>;
+}
+
 /** A client that has just hung up can be back before its old connection is seen to close. */
 const HANG_UP_GRACE_MS = 250;
+/** Time for the lease keeper to try twice more to store an answer. */
+const SECOND_TRY_MS = 2_500;
+const SECOND_TRY_POLL_MS = 250;
 
 /** Creates the owner of this process's turns. */
 export function createTurns(options: TurnsOptions): Turns {
   const { database, backend, leases, sessions, systemPrompt, limits, log, metrics } = options;
-  const running = new Map<string, { turn: Turn; finished: Promise<void> }>();
+  const running = new Map<string, Running>();
   const outcomes = metrics.counter("chat_turns_total", "Turns ended, by outcome.");
   const tokens = metrics.counter("chat_tokens_total", "Tokens used, by kind.");
   metrics.observe("chat_turns_running", "gauge", "Turns in progress.", () => running.size);
@@ -91,7 +100,20 @@ export function createTurns(options: TurnsOptions): Turns {
     return typeof result === "string" ? refuse(result, limits) : result;
   }
 
-  async function run(turn: Turn, session: Session, history: HistoryEntry[]): Promise<void> {
+  /** A write that failed may have been committed all the same, or may succeed in a moment. */
+  async function store(turn: Turn, interrupted: boolean): Promise<void> {
+    try {
+      await leases.end(turn, interrupted);
+    } catch (error) {
+      for (const deadline = Date.now() + SECOND_TRY_MS; Date.now() < deadline;) {
+        if (await isStored(database, turn, interrupted).catch(() => false)) return;
+        await delay(SECOND_TRY_POLL_MS);
+      }
+      throw error;
+    }
+  }
+
+  async function run(turn: Turn, session: Session, history: HistoryEntry[]): Promise<boolean> {
     const startedAt = performance.now();
     const unwatch = sessions.watch(session, () => turn.abort());
     const timer = setTimeout(
@@ -106,7 +128,10 @@ export function createTurns(options: TurnsOptions): Turns {
     );
     clearTimeout(timer);
     unwatch();
-    await leases.end(turn, failure !== undefined).catch((error) => failure = error);
+    const stored = await store(turn, failure !== undefined).then(() => true, (error) => {
+      failure = error;
+      return false;
+    });
 
     const outcome: Outcome = failure === undefined
       ? { kind: "done", messageId: turn.id, ...turn.usage }
@@ -122,6 +147,7 @@ export function createTurns(options: TurnsOptions): Turns {
       durationMs: Math.round(performance.now() - startedAt),
       reason: outcome.kind === "failed" ? reasonOf(failure) : undefined,
     });
+    return stored;
   }
 
   async function drain(): Promise<void> {
@@ -153,14 +179,16 @@ export function createTurns(options: TurnsOptions): Turns {
       const lease = await findLease(database, claim);
       if (lease === undefined) notFound("conversation");
       if (lease === null) return undefined;
-      return findRunning(claim)?.turn.answer ?? mirrorAnswer(database, claim, lease.id);
+      // A process that was frozen may still be running a turn that has since been closed.
+      const turn = findRunning(claim)?.turn;
+      return turn?.id === lease.id ? turn.answer : mirrorAnswer(database, claim, lease.id);
     },
     async stop(claim) {
       const local = findRunning(claim);
       local?.turn.abort();
-      if (local) return await local.finished;
-      await requestStop(database, claim);
-      await watchLease(database, claim);
+      if (!local) await requestStop(database, claim);
+      if (await (local?.finished ?? watchLease(database, claim))) return;
+      throw new Refusal(503, "the answer's text cannot be stored just now", 5);
     },
     settle,
     drain,
@@ -169,6 +197,13 @@ export function createTurns(options: TurnsOptions): Turns {
       return drain();
     },
   };
+}
+
+async function isStored(database: Database, turn: Turn, interrupted: boolean): Promise<boolean> {
+  const { newText, answer } = await readProgress(database, turn.claim, turn.id, turn.answer.length);
+  const leaseIsGone = newText === null;
+  return leaseIsGone && (answer?.text.length ?? 0) === turn.answer.length &&
+    (interrupted || !answer?.interrupted);
 }
 
 function refuse(obstacle: Obstacle, limits: UserLimits): never {
