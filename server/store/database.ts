@@ -1,6 +1,7 @@
 import { Failure, reasonOf } from "../errors.ts";
 import { delay } from "../timing.ts";
 import { connect, databasePath, isBusy } from "./connection.ts";
+import { gather } from "./gather.ts";
 import { migrate, schemaVersion } from "./migrate.ts";
 import { MIGRATIONS } from "./schema.ts";
 import { jsonArray, type Sql, sql } from "./sql.ts";
@@ -21,8 +22,13 @@ export interface Database {
   read<Row>(query: Sql): Promise<Row[]>;
   /** Runs the statements as one transaction, and gives each one's rows. */
   write<Rows extends unknown[][] = unknown[][]>(...statements: Sql[]): Promise<Rows>;
+  /** Runs `job` for the item, and for any others that are given to it at about the same time. */
+  share<Item, Result>(job: SharedJob<Item, Result>, item: Item): Promise<Result>;
   close(): void;
 }
+
+/** Work that costs little more for many items than for one. It gives each item's result. */
+export type SharedJob<Item, Result> = (database: Database, items: Item[]) => Promise<Result[]>;
 
 /** The database is locked, full, unreachable or damaged. */
 export class StorageError extends Failure {
@@ -39,6 +45,7 @@ export interface Page<Row> {
 
 const PAGE_SIZE = 50;
 const LOCK_PATIENCE_MS = 10_000;
+const SHARING_MS = 20;
 
 /** Opens the database and brings its schema up to date. One from a later release is left as it is. */
 export async function openDatabase(
@@ -66,14 +73,25 @@ export async function openDatabase(
 
 function wrap(url: string, authToken: string | undefined): Database {
   const connection = connect(url, authToken);
-  return {
+  const shared = new Map<unknown, (item: never) => Promise<unknown>>();
+  const database: Database = {
     path: databasePath(url),
     read: async <Row>(query: Sql) =>
       (await whenUnlocked(() => connection.execute(query))).rows as Row[],
     write: async <Rows>(...statements: Sql[]) =>
       (await whenUnlocked(() => connection.batch(statements))).map(({ rows }) => rows) as Rows,
+    share<Item, Result>(job: SharedJob<Item, Result>, item: Item) {
+      if (!shared.has(job)) {
+        shared.set(
+          job,
+          gather(SHARING_MS, (items: Item[]) => job(database, items)),
+        );
+      }
+      return shared.get(job)!(item as never) as Promise<Result>;
+    },
     close: connection.close,
   };
+  return database;
 }
 
 async function whenUnlocked<T>(attempt: () => Promise<T>): Promise<T> {

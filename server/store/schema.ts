@@ -100,6 +100,7 @@ const VERSION_1 = [
     stop_requested INTEGER NOT NULL DEFAULT 0,
     prompt_tokens INTEGER NOT NULL DEFAULT 0
   ) WITHOUT ROWID`,
+  sql`CREATE INDEX leases_by_user ON leases (user)`,
   // Its text so far, in pieces, so that a renewal writes only what is new.
   sql`CREATE TABLE lease_text (
     lease TEXT NOT NULL,

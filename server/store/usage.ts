@@ -25,7 +25,7 @@ export function today(): string {
 }
 
 /** The tokens that a user has used today. */
-export function tokensUsedToday(user: number): Sql {
+export function tokensUsedToday(user: number | Sql): Sql {
   return sql`coalesce((SELECT prompt_tokens + completion_tokens FROM usage
     WHERE day = ${today()} AND user = ${user}), 0)`;
 }
