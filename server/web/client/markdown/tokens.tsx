@@ -1,6 +1,7 @@
 // Model text becomes elements of our choosing and text nodes. It is never parsed as HTML.
 import type { MarkedToken, Token, Tokens } from "marked";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { CodeBlock } from "./code_block.tsx";
 
 // Past these limits, text is shown as it was written.
@@ -38,7 +39,11 @@ export function renderToken(anyToken: Token, depth: number): ComponentChildren {
         ? <ol dir="auto" start={Number(token.start)}>{inside({ tokens: token.items })}</ol>
         : <ul dir="auto">{inside({ tokens: token.items })}</ul>;
     case "list_item":
-      return <li class={token.task ? "task" : undefined}>{inside(token)}</li>;
+      return (
+        <Reused source={`${token.loose} ${token.raw}`}>
+          {() => <li class={token.task ? "task" : undefined}>{inside(token)}</li>}
+        </Reused>
+      );
     case "checkbox":
       return <input type="checkbox" aria-label="Done" checked={token.checked} disabled />;
     case "table":
@@ -73,6 +78,12 @@ export function renderToken(anyToken: Token, depth: number): ComponentChildren {
   }
 }
 
+/** A growing list or table is lexed anew at each frame, but its finished rows are not rendered anew. */
+function Reused({ source, children }: { source: string; children(): VNode }) {
+  // A bracket may become a link once its definition has arrived.
+  return useMemo(children, [source.includes("[") ? children : source]);
+}
+
 function renderVerbatim({ raw }: Token) {
   return <span class="verbatim">{raw}</span>;
 }
@@ -90,7 +101,16 @@ function renderTable(table: Tokens.Table, inside: (cell: Tokens.TableCell) => Co
     <div class="table-frame">
       <table>
         <thead>{renderRow(table.header, "th")}</thead>
-        <tbody>{table.rows.map((row) => renderRow(row, "td"))}</tbody>
+        <tbody>
+          {table.rows.map((row, index) => (
+            <Reused
+              key={index}
+              source={row.map((cell) => `${cell.align} ${cell.text}`).join("\n")}
+            >
+              {() => renderRow(row, "td")}
+            </Reused>
+          ))}
+        </tbody>
       </table>
     </div>
   );
