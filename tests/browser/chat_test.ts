@@ -83,6 +83,14 @@ browserTest("chatting", startChat, {
     assertEquals(await field(page, "Message").inputValue(), "");
   },
 
+  async "a send whose reply is lost is not offered again"({ chat, signedIn }) {
+    const page = await signedIn(await chat.signIn());
+    await page.route("**/api/chat", (route) => route.fetch().then(() => route.abort()));
+    await send(page, "say once");
+    await showsAnswers(page, "once");
+    assertEquals(await field(page, "Message").inputValue(), "");
+  },
+
   async "a used-up quota says when to come back"({ chat, signedIn }) {
     const [user, admin] = [await chat.signIn(), await chat.signIn("admin")];
     await admin.call("PATCH", `/api/admin/users/${user.me.id}`, { dailyTokens: 5 });

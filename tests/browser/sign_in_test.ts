@@ -58,6 +58,11 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS), {
     assertEquals(new URL(page.url()).pathname, path);
   },
 
+  async "a failed single sign-on leads back to the form, which says so"({ visit }) {
+    const page = await visit("/api/auth/callback?code=stale&state=stale");
+    await sees(page.getByRole("alert"), "Single sign-on failed");
+  },
+
   async "signing out ends the login and leaves no draft behind"({ chat, signedIn }) {
     const user = await chat.signIn();
     const page = await signedIn(user);

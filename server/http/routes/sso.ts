@@ -11,23 +11,24 @@ import { ok, type OpenRoutes, type Services } from "../route.ts";
 /** Signing in and out through the identity provider. */
 export const ssoRoutes: OpenRoutes = {
   async "GET /api/auth/login"({ request }, { provider, baseUrl, log }) {
-    const { url, pending } = await (provider ?? notSetUp()).begin().catch((error) => {
+    const begun = await (provider ?? notSetUp()).begin().catch((error) => {
       log("error", "sign-in failed", { reason: reasonOf(error) });
-      throw new Refusal(503, "the identity provider cannot be reached", 5);
     });
+    if (!begun) return failure(503, "the identity provider cannot be reached");
+    const { url, pending } = begun;
     const chat_pkce = encodePending([...decodePending(readCookie(request, "chat_pkce")), pending]);
     return redirect(url, cookieHeaders(baseUrl, { chat_pkce }));
   },
 
   async "GET /api/auth/callback"({ request, url }, services) {
     const cookie = readCookie(request, "chat_pkce");
-    if (!cookie) throw new Refusal(400, "missing pkce cookie");
+    if (!cookie) return failure(400, "missing pkce cookie");
     const logins = decodePending(cookie);
     const login = logins.find(({ state }) => state === url.searchParams.get("state"));
     const chat_session = await signIn(url.searchParams, login, services).catch((error) => {
       services.log("warn", "sign-in failed", { reason: reasonOf(error) });
-      throw new Refusal(400, "authentication failed");
     });
+    if (!chat_session) return failure(400, "authentication failed");
     const chat_pkce = encodePending(logins.filter((other) => other !== login));
     return redirect("/", cookieHeaders(services.baseUrl, { chat_session, chat_pkce }));
   },
@@ -65,6 +66,11 @@ async function signIn(
 
 function notSetUp(): never {
   throw new Refusal(404, "single sign-on is not set up");
+}
+
+/** Browsers are here in person, and go on to the page, which says what to do. */
+function failure(status: number, error: string): Response {
+  return Response.json({ error }, { status, headers: { refresh: "0; url=/?sso=failed" } });
 }
 
 function redirect(location: string, headers: Headers): Response {

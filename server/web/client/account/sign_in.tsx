@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { type ApiError, request } from "../api/http.ts";
 import { useResource } from "../api/use_resource.ts";
-import { useTitle } from "../router.ts";
+import { useAddress, useTitle } from "../router.ts";
 import { rememberAddress } from "../session.ts";
 import { Field, Form, type Values } from "../ui/form.tsx";
 import { Icon, Logo } from "../ui/icon.tsx";
@@ -16,6 +16,7 @@ interface SignInProps {
 export function SignIn({ expired, onSignedIn }: SignInProps) {
   const methods = useResource<{ ssoUrl: string | null }>("/api/auth/methods");
   const screen = useRef<HTMLElement>(null);
+  const ssoFailed = useAddress().searchParams.has("sso");
   useTitle("Sign in");
   useEffect(() => screen.current?.querySelector<HTMLElement>("a, input")?.focus(), [methods.data]);
 
@@ -35,6 +36,11 @@ export function SignIn({ expired, onSignedIn }: SignInProps) {
             <Logo />
             <h1>Sign in to Gatehouse</h1>
             {expired && <Notice role="status">You were signed out. Sign in to carry on.</Notice>}
+            {ssoFailed && (
+              <Notice role="alert">
+                Single sign-on failed. Try again, or ask an administrator whether you have access.
+              </Notice>
+            )}
             {ssoUrl && (
               <>
                 <a class="button" href={ssoUrl} onClick={rememberAddress}>

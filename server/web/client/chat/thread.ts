@@ -106,11 +106,27 @@ export class Thread extends Store<ThreadState> {
       else this.#follow(stream);
       return true;
     } catch (error) {
+      // Only the reply may have been lost, and sending again would then say it twice.
+      if (error instanceof ApiError && error.transient && await this.#hasArrived(shown)) {
+        this.set({ phase: "ready" });
+        if (!this.#closed) this.#follow();
+        return true;
+      }
       this.set({ messages, answer: undefined, error: `Not sent. ${messageOf(error)}` });
       // Another tab's answer is in the way: show it.
       if (error instanceof ApiError && error.status === 409) this.sync();
       return false;
     }
+  }
+
+  /** Whether the server has stored the pending message at the end of `shown`. */
+  async #hasArrived(shown: Message[]): Promise<boolean> {
+    const pending = shown.at(-1);
+    if (pending?.id !== PENDING) return false;
+    const stored = await get<Message[]>(`${this.#path}/messages`).catch(() => []);
+    return stored.some(({ id, role, content }) =>
+      role === "user" && content === pending.content && !shown.some((known) => known.id === id)
+    );
   }
 
   async #follow(first?: Response): Promise<void> {
