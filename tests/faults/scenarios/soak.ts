@@ -1,0 +1,56 @@
+import { assert } from "@std/assert";
+import { createClient } from "../../support/client.ts";
+import { sleep } from "../../support/model.ts";
+import { audit } from "../audit.ts";
+import { startLoad } from "../load.ts";
+import { startRig } from "../rig.ts";
+
+const USERS = 12;
+const WARM_UP_PERIODS = 2;
+const PERIODS = 10;
+/** How far above its level after the warm-up the memory at rest may end. */
+const TOLERANCE = 1.2;
+
+const nextOrder = (random) => ({
+  pieces: random.between(1, 40),
+  paceMs: random.pick([5, 20, 40]),
+  ending: random.chance(0.05) ? "close" : "finish",
+});
+
+/** Steady load for ten minutes. Memory at rest must return to where the warm-up left it. */
+export async function soak(random, quick) {
+  await using rig = await startRig();
+  const periodMs = quick ? 3_000 : 60_000;
+
+  async function work(periods) {
+    await using _load = startLoad(rig, random, { users: USERS, pauseMs: 100, nextOrder });
+    const samples = [];
+    while (samples.length < periods) {
+      await sleep(periodMs);
+      const visitor = createClient(rig.server.url);
+      await rig.logIn(visitor);
+      await visitor.call("POST", "/api/auth/logout");
+      rig.model.requests.length = 0;
+      samples.push(await rig.megabytes());
+    }
+    return samples;
+  }
+
+  /** A runtime collects garbage, and gives pages back, some time after the work has ended. */
+  async function rest() {
+    await sleep(periodMs);
+    return await rig.megabytes();
+  }
+
+  const atStart = await rig.megabytes();
+  await work(WARM_UP_PERIODS);
+  const level = await rest();
+  const underLoad = await work(PERIODS);
+  const after = await rest();
+
+  const memory = `MB resident: ${atStart} at the start, ${level} at rest after the warm-up, ` +
+    `${underLoad.join(" ")} under load, ${after} at rest afterwards`;
+  const results = [memory, await rig.assertNoLeak(USERS), await audit(rig)];
+  assert(after <= level * TOLERANCE, `Memory did not return to its level: ${results.join("; ")}`);
+  return results;
+}
