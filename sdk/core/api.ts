@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { readBody } from "../../runtime/body.ts";
+import { readBody, sentOnce } from "../../runtime/body.ts";
 import { HTTP_FORCE_RETRY_STATUS_CODES, MAX_NUMBER_OF_RETRIES } from "../constants.ts";
 import { check } from "./check.ts";
 import { invalidResponse, SecSdkException } from "./errors.ts";
@@ -84,7 +84,7 @@ export class Api {
         const proof = await this.#credentials(request.body, signal);
         let failure: SecSdkException;
         try {
-          const reply = await this.#send(route, request, proof, signal);
+          const reply = await this.#send(route, request, proof, signal, call.costly);
           if (reply.status >= 200 && reply.status < 300) return reply;
           if (!renewed && proof.discard && refusesToken(reply)) {
             renewed = true;
@@ -113,13 +113,14 @@ export class Api {
     { method, target, body }: EncodedRequest,
     proof: Proof,
     signal: AbortSignal,
+    costly = false,
   ): Promise<Reply> {
     const response = await (this.#defaults.fetch ?? fetch)(this.#base + target, {
       method,
       headers: ArrayBuffer.isView(body)
         ? { "content-type": "application/json", ...proof.headers }
         : proof.headers,
-      body: body ?? null,
+      body: costly && !(body instanceof FormData) ? sentOnce(body ?? "") : body ?? null,
       signal,
       // Following one would hand the API key, and the content, to whoever it names.
       redirect: "manual",

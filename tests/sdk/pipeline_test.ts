@@ -7,6 +7,8 @@ import {
   assertStrictEquals,
 } from "@std/assert";
 import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { Content, OAuthClient, SecSdkException } from "../../sdk/mod.ts";
 import { until } from "../support/process.ts";
 import { invoke, OPERATIONS } from "./operations/mod.ts";
@@ -142,15 +144,15 @@ Deno.test("a lost connection is retried, and then reported with its cause", asyn
   assertInstanceOf(error.cause, TypeError);
 });
 
+const COSTLY = [
+  ["management", "apiKeys.create"],
+  ["management", "apiKeys.regenerate"],
+  ["redTeam", "scans.create"],
+  ["redTeam", "reports.generatePartialReport"],
+];
+
 Deno.test("calls that would lose a key or spend quota are repeated only on 503, or on request", async () => {
-  for (
-    const [area, name] of [
-      ["management", "apiKeys.create"],
-      ["management", "apiKeys.regenerate"],
-      ["redTeam", "scans.create"],
-      ["redTeam", "reports.generatePartialReport"],
-    ]
-  ) {
+  for (const [area, name] of COSTLY) {
     const [args] = OPERATIONS[area][name];
     for (
       const [code, options, attempts] of [[500, {}, 1], [504, {}, 1], [503, {}, 3], [500, {
@@ -170,6 +172,28 @@ Deno.test("calls that would lose a key or spend quota are repeated only on 503, 
     };
     await failure(() => invoke(service[area]({ fetch: losesReply }), name, args));
     assertEquals(service.calls.length, 1);
+  }
+});
+
+Deno.test("the runtime does not repeat such a call when a reused connection breaks", async () => {
+  await using service = startService();
+  for (const [area, name] of COSTLY) {
+    let received = 0;
+    const fragile = createServer((request, response) => {
+      const count = ++received;
+      request.resume().on("end", () => count === 3 ? request.socket.destroy() : response.end("{}"));
+    });
+    await once(fragile.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${fragile.address().port}`;
+    const client = service[area]({ apiEndpoint: url, dataEndpoint: url });
+    const [args] = OPERATIONS[area][name];
+    const outcomes = [];
+    for (let i = 0; i < 3; i++) {
+      outcomes.push(await invoke(client, name, args).then(() => "done", ({ code }) => code));
+    }
+    fragile.closeAllConnections();
+    await once(fragile.close(), "close");
+    assertEquals([outcomes, received], [["done", "done", "network"], 3], name);
   }
 });
 
