@@ -23,7 +23,7 @@ export async function admit(exchange: Exchange, target: Target, now: number): Pr
     const headers = routeChallenge(table, target.route, request);
     throw new Denial(401, "Authentication required", reason, headers);
   }
-  const { route, rateLimit } = holder;
+  const { route, keyDigest, rateLimit } = holder;
   if (route !== target.route) throw new Denial(403, "wrong workspace", "key of another workspace");
 
   const wait = rateLimit?.(now);
@@ -33,7 +33,7 @@ export async function admit(exchange: Exchange, target: Target, now: number): Pr
   const verdict = await route.checkToken(authorization);
   if (verdict.fault) throw deny(verdict.fault, route, exchange);
   record.clientId = verdict.identity.clientId;
-  return { route, subject: verdict.identity.subject, authorization };
+  return { route, keyDigest, identity: verdict.identity, authorization };
 }
 
 function deny({ kind, reason }: Fault, route: Route, { table, request }: Exchange): Denial {

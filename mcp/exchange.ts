@@ -1,7 +1,13 @@
 import type { Route, RouteTable } from "./routes.ts";
+import type { Identity } from "./tokens.ts";
 
 /** The header that carries the correlation id, to the tool server and back to the caller. */
 export const REQUEST_ID_HEADER = "x-request-id";
+
+/** The correlation id in `headers`, if it has the gateway's shape: all else is a stranger's text. */
+export function requestIdIn(headers: Headers): string | undefined {
+  return headers.get(REQUEST_ID_HEADER)?.match(/^[\da-f-]{36}$/)?.[0];
+}
 
 /** A request's line in the log. Each step adds what it has learnt, and nothing that is secret. */
 export type RequestRecord = {
@@ -32,7 +38,8 @@ export interface Exchange {
 /** A caller whose key and token have been accepted. */
 export interface Caller {
   route: Route;
-  subject: string;
+  keyDigest: string;
+  identity: Identity;
   /** `Bearer <JWT>`. */
   authorization: string;
 }

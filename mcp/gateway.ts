@@ -8,7 +8,8 @@ import { METADATA_PREFIX, resourceMetadata } from "./metadata.ts";
 import { checkOrigin, preflight, shareWith } from "./origins.ts";
 import { parseConfig } from "./parse_config.ts";
 import { relay } from "./relay.ts";
-import { createRouteTable } from "./routes.ts";
+import { createRevocation } from "./revocation.ts";
+import { createRouteTable, type RouteTable } from "./routes.ts";
 import { createSessionSeal } from "./sessions.ts";
 
 /** What a gateway needs beyond its configuration. */
@@ -20,7 +21,7 @@ export interface GatewayOptions {
   sessionSecret?: string | undefined;
   /** Accepts `http:` issuers and key sets on other hosts. Default: false. */
   allowInsecureHttp?: boolean | undefined;
-  /** Told of each request, and of failed key fetches. Default: nothing is logged. */
+  /** Told of each request, cut stream and failed key fetch. Default: nothing is logged. */
   log?: Log | undefined;
   /** Replaces the global `fetch`. */
   fetch?: typeof fetch | undefined;
@@ -33,7 +34,8 @@ export interface Gateway {
   /** Answers one request. It never rejects. */
   (request: Request): Promise<Response>;
   /**
-   * Serves later requests under `config`. Open streams and sessions go on.
+   * Serves later requests under `config`. Sessions go on, and so do open requests and streams,
+   * except those whose route, key or claims it no longer accepts.
    *
    * @throws {SettingError} When `config` is wrong. Nothing has changed then.
    */
@@ -57,8 +59,9 @@ export function createGateway(config: GatewayConfig, options: GatewayOptions = {
       `GATEWAY_SESSION_SECRET must have ${MIN_SECRET_LENGTH} random characters or more`,
     );
   }
-  const dependencies = { fetch, now, log, sessions: createSessionSeal(sessionSecret) };
-  let table = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies);
+  const revocation = createRevocation(() => table);
+  const dependencies = { fetch, now, log, revocation, sessions: createSessionSeal(sessionSecret) };
+  let table: RouteTable = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies);
 
   async function dispatch(exchange: Exchange, path: string, startedAt: number): Promise<Response> {
     const { request, table, record } = exchange;
@@ -111,6 +114,7 @@ export function createGateway(config: GatewayConfig, options: GatewayOptions = {
 
   function reload(config: GatewayConfig): void {
     table = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies, table);
+    revocation.review();
   }
 
   return Object.assign(gateway, { reload });

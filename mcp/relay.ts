@@ -3,7 +3,9 @@ import { Denial } from "./denial.ts";
 import { type Caller, type Exchange, REQUEST_ID_HEADER } from "./exchange.ts";
 import { MAX_BATCH_SIZE, namesForLog, readPayload } from "./messages.ts";
 import { routeChallenge } from "./metadata.ts";
+import type { Revocation } from "./revocation.ts";
 import { SESSION_HEADER, type SessionSeal } from "./sessions.ts";
+import { relayStream, type StreamDependencies } from "./streams.ts";
 import { filterAnswer, filterEvents } from "./tool_list.ts";
 import { enforceToolRules } from "./tool_rules.ts";
 
@@ -21,8 +23,11 @@ const RESPONSE_HEADERS = new Set(["content-type", "cache-control", "allow", "ret
 /** From this revision on there are no sessions, and an id is ignored. Revisions are dates. */
 const FIRST_STATELESS_REVISION = "2026-07-28";
 
+/** An answer of at most this length is passed on in one piece, which costs less than a stream. */
+const MAX_WHOLE_ANSWER_BYTES = 64 * 1024;
+
 /** What the relay takes from its surroundings. */
-export interface RelayDependencies {
+export interface RelayDependencies extends StreamDependencies {
   fetch: typeof fetch;
   sessions: SessionSeal;
 }
@@ -33,11 +38,13 @@ type HeaderValues = Record<string, string>;
 export async function relay(
   exchange: Exchange,
   caller: Caller,
-  { fetch, sessions }: RelayDependencies,
+  dependencies: RelayDependencies,
 ): Promise<Response> {
+  const { fetch, sessions, revocation } = dependencies;
   const { request, record } = exchange;
+  const { method } = request;
   const { route } = caller;
-  const owner = { route: route.name, subject: caller.subject };
+  const owner = { route: route.name, subject: caller.identity.subject };
 
   const headers = pickHeaders(request.headers, REQUEST_HEADERS);
   headers.authorization = caller.authorization;
@@ -48,15 +55,15 @@ export async function relay(
   if (sessionId) headers[SESSION_HEADER] = sessionId;
   else if (sealedId !== undefined) dropSession(headers);
 
-  const { body, mayListTools } = request.method === "POST"
+  const { body, mayListTools, listens } = method === "POST"
     ? await readMessages(exchange, caller)
     // A resumed stream replays earlier answers, lists among them.
-    : { body: null, mayListTools: true };
+    : { body: null, mayListTools: true, listens: method === "GET" };
 
-  return await whileCallerWaits(request, route.timeoutMs, async (signal) => {
+  return await whileCallerWaits(request, caller, revocation, async (signal) => {
     // `timeout` is Bun's: by default it ends a stream that has been quiet for five minutes.
-    const init = { method: request.method, headers, body, signal, timeout: false };
-    const answer = await fetch(route.upstream, { ...init, redirect: "manual" });
+    const init = { method, headers, body, signal, redirect: "manual", timeout: false } as const;
+    const answer = await fetch(route.upstream, init);
     const { status } = answer;
     if (status >= 300 && status < 400) {
       throw new Denial(502, "tool server redirected", `status ${status}`);
@@ -70,14 +77,31 @@ export async function relay(
         : await sessions.seal(answeredId, owner);
     }
 
-    let answerBody: BodyInit | null = answer.body;
-    if (answer.body && answer.ok && route.allowedTools && mayListTools) {
-      answerBody = isEventStream(answerHeaders)
-        ? filterEvents(answer.body, route.allowedTools)
-        : await filterAnswer(answer, route.allowedTools) || null;
-    }
-    return new Response(answerBody, { status, headers: answerHeaders });
+    const allowed = answer.ok && mayListTools ? route.allowedTools : undefined;
+    const answerBody = await passBody(answer, isEventStream(answerHeaders), allowed);
+    return new Response(
+      answerBody instanceof ReadableStream
+        ? relayStream(answerBody, { caller, record, listens }, dependencies)
+        : answerBody,
+      { status, headers: answerHeaders },
+    );
   });
+}
+
+/** An answer's body, whole or as a stream, with only the `allowed` tools in any list. */
+async function passBody(
+  answer: Response,
+  isEvents: boolean,
+  allowed: ReadonlySet<string> | undefined,
+): Promise<BodyInit | null> {
+  if (isEvents) return answer.body && allowed ? filterEvents(answer.body, allowed) : answer.body;
+  if (allowed) return await filterAnswer(answer, allowed) || null;
+
+  const { headers } = answer;
+  const length = headers.has("content-encoding") ? null : headers.get("content-length");
+  if (length === null || Number(length) > MAX_WHOLE_ANSWER_BYTES) return answer.body;
+  const whole = await answer.arrayBuffer();
+  return whole.byteLength > 0 ? whole : null;
 }
 
 /** Deals with an id that is not this caller's. A 404 makes a client initialize again. */
@@ -110,35 +134,40 @@ async function readMessages({ request, record }: Exchange, { route }: Caller) {
   return {
     body: sentOnce(body),
     mayListTools: messages.some(({ method }) => method === "tools/list"),
+    listens: messages.some(({ method }) => method === "subscriptions/listen"),
   };
 }
 
 /**
- * Runs `ask` with a signal that aborts when the caller leaves or the time is up. Once the answer
- * has begun neither applies: a caller who leaves then cancels its body, which is the tool server's.
+ * Runs `ask` with a signal that aborts when the caller leaves, its access is revoked or the time is
+ * up. An answer that is still arriving by the end of `ask` is `relayStream`'s to watch.
  */
 async function whileCallerWaits(
   { signal: leaving }: Request,
-  timeoutMs: number,
+  caller: Caller,
+  revocation: Revocation,
   ask: (signal: AbortSignal) => Promise<Response>,
 ): Promise<Response> {
   if (leaving.aborted) throw callerLeft();
   const asking = new AbortController();
-  const abort = () => asking.abort();
-  const timer = setTimeout(abort, timeoutMs);
-  leaving.addEventListener("abort", abort);
+  const leave = () => asking.abort(callerLeft());
+  const giveUp = () => asking.abort(new Denial(504, "tool server too slow"));
+  const timer = setTimeout(giveUp, caller.route.timeoutMs);
+  const stopWatching = revocation.watch(caller, () => {
+    asking.abort(new Denial(403, "access revoked"));
+  });
+  leaving.addEventListener("abort", leave);
   try {
+    asking.signal.throwIfAborted();
     return await ask(asking.signal);
   } catch (error) {
-    const timedOut = asking.signal.aborted;
-    abort(); // Frees the connection of an answer that will not be read.
-    if (error instanceof Denial) throw error;
-    if (leaving.aborted) throw callerLeft();
-    if (timedOut) throw new Denial(504, "tool server too slow");
-    throw new Denial(502, "tool server unreachable");
+    // Frees the connection of an answer that will not be read. An earlier reason stands.
+    asking.abort(error instanceof Denial ? error : new Denial(502, "tool server unreachable"));
+    throw asking.signal.reason;
   } finally {
     clearTimeout(timer);
-    leaving.removeEventListener("abort", abort);
+    stopWatching();
+    leaving.removeEventListener("abort", leave);
   }
 }
 
@@ -166,9 +195,9 @@ function headersForCaller(answer: Response, exchange: Exchange, { route }: Calle
 
 function pickHeaders(headers: Headers, names: ReadonlySet<string>): HeaderValues {
   const picked: HeaderValues = {};
-  for (const [name, value] of headers) {
+  headers.forEach((value, name) => {
     if (names.has(name) || name.startsWith("mcp-")) picked[name] = value;
-  }
+  });
   return picked;
 }
 

@@ -1,4 +1,4 @@
-import { valuesOf } from "./claims.ts";
+import { type ClaimPolicy, valuesOf } from "./claims.ts";
 import { type GatewayConfig, type RouteConfig, routeName } from "./config.ts";
 import { createKeyFinder } from "./gateway_keys.ts";
 import { createRateLimit, type RateLimit } from "./rate_limit.ts";
@@ -20,7 +20,9 @@ export interface Route {
   upstream: string;
   issuer: string;
   scopes: string[];
+  keyDigests: ReadonlySet<string>;
   tokenHeader: string;
+  policy: ClaimPolicy;
   checkToken: TokenChecker;
   allowedTools: ReadonlySet<string> | undefined;
   maxBodyBytes: number;
@@ -30,6 +32,7 @@ export interface Route {
 /** Whoever has one gateway key. */
 export interface KeyHolder {
   name: string;
+  keyDigest: string;
   route: Route;
   rateLimit: RateLimit | undefined;
 }
@@ -76,7 +79,7 @@ export function createRouteTable(
     routes.set(route.name, route);
     for (const { name, sha256 } of registration.api_keys) {
       const rateLimit = rateLimitOf(sha256, registration.requests_per_minute);
-      holders.set(sha256, { name, route, rateLimit });
+      holders.set(sha256, { name, keyDigest: sha256, route, rateLimit });
     }
   }
 
@@ -90,14 +93,16 @@ export function createRouteTable(
 }
 
 function createRoute(registration: RouteConfig, keys: SigningKeys, now: () => number): Route {
-  const { stack, upstream, jwt_validation: validation, tools } = registration;
+  const { stack, upstream, api_keys, jwt_validation: validation, tools } = registration;
   return {
     name: routeName(registration),
     stack,
     upstream,
     issuer: valuesOf(validation.claimValues.iss)[0]!,
     scopes: valuesOf(validation.claimValues.scope),
+    keyDigests: new Set(api_keys.map(({ sha256 }) => sha256)),
     tokenHeader: validation.headerKey.toLowerCase(),
+    policy: validation,
     checkToken: createTokenChecker(validation, keys, now),
     allowedTools: tools && new Set(tools.allow),
     maxBodyBytes: registration.max_body_bytes ?? DEFAULT_MAX_BODY_BYTES,

@@ -4,6 +4,7 @@ import type { Log } from "../runtime/log.ts";
 import { flag, readSetting, SettingError, type SettingSchema, text } from "../runtime/settings.ts";
 import { type ClaimPolicy, type Fault, INVOKE_SCOPE, scopesOf } from "./claims.ts";
 import { challenge, Denial, keysUnavailable } from "./denial.ts";
+import { requestIdIn } from "./exchange.ts";
 import { realmEndpoint, realmUrl, SCOPE_TOKEN } from "./realm.ts";
 import { createSigningKeys, MAX_KEY_AGE_SECONDS } from "./signing_keys.ts";
 import { createTokenChecker, type Identity } from "./tokens.ts";
@@ -82,8 +83,7 @@ export function protect(
       identity = await verify(request);
     } catch (error) {
       if (!(error instanceof Denial)) throw error;
-      // Only an id of the gateway's shape is logged: anything else is a stranger's text.
-      const requestId = request.headers.get("x-request-id")?.match(/^[0-9a-f-]{36}$/)?.[0];
+      const requestId = requestIdIn(request.headers);
       log("warn", error.message, { requestId, status: error.status, reason: error.reason });
       return error.toResponse();
     }

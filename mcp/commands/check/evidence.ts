@@ -1,4 +1,5 @@
 import type { LogFields } from "../../../runtime/log.ts";
+import { requestIdIn } from "../../exchange.ts";
 
 /** How long any one step may take. */
 export const STEP_TIMEOUT_MS = 30_000;
@@ -50,7 +51,7 @@ export async function fetchNoting(
     throw new Failure(`no answer from ${new URL(url).origin}`);
   });
   facts.status = response.status;
-  facts.requestId = response.headers.get("x-request-id")?.match(/^[\da-f-]{36}$/)?.[0];
+  facts.requestId = requestIdIn(response.headers);
   return response;
 }
 
