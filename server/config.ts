@@ -109,7 +109,9 @@ export function readConfig(env: Environment, listeningUrl: string): ChatConfig {
 /** Reads the settings that the operator's commands need too. */
 export function readDatabaseConfig(env: Environment): DatabaseConfig {
   const url = readSetting(env, "DATABASE_URL", databaseUrl) ?? "file:data/chat.db";
-  if (/^http:/i.test(url)) readProtectedUrl(env, "DATABASE_URL");
+  // This is the client's own way of saying http.
+  const address = /[?&]tls=0\b/.test(url) ? url.replace(/^libsql:/i, "http:") : url;
+  if (/^http:/i.test(address)) requireProtection(env, "DATABASE_URL", address);
   return { url, authToken: readSecret(env, "DATABASE_AUTH_TOKEN") };
 }
 
@@ -124,7 +126,7 @@ function readInference(env: Environment): ChatConfig["inference"] {
     model: readSetting(env, "INFERENCE_MODEL", text),
     apiKey,
     clientCredentials,
-    contextTokens: readCount(env, "INFERENCE_CONTEXT_TOKENS") ?? 8192,
+    contextTokens: readCount(env, "INFERENCE_CONTEXT_TOKENS") ?? 16_384,
     firstTokenMs: readDuration(env, "INFERENCE_FIRST_TOKEN_SECONDS", 300),
     stallMs: readDuration(env, "INFERENCE_STALL_SECONDS", 120),
     parameters: readSetting(env, "INFERENCE_PARAMETERS", jsonObject),
@@ -237,7 +239,12 @@ function readClientCredentials(
 
 function readProtectedUrl(env: Environment, name: string): string | undefined {
   const url = readSetting(env, name, httpUrl);
-  if (!url || isProtected(url) || allowsInsecureHttp(env)) return url;
+  if (url) requireProtection(env, name, url);
+  return url;
+}
+
+function requireProtection(env: Environment, name: string, url: string): void {
+  if ((URL.canParse(url) && isProtected(url)) || allowsInsecureHttp(env)) return;
   throw new SettingError(`${name} must be https, or else set ALLOW_INSECURE_HTTP=true`);
 }
 

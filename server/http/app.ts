@@ -5,6 +5,7 @@ import { reasonOf, Refusal } from "../errors.ts";
 import { StorageError } from "../store/database.ts";
 import { createPage } from "../web/page.ts";
 import { clientAddress, isCrossOrigin } from "./caller.ts";
+import { readText } from "./input.ts";
 import type { Call, OpenRoutes, RouteName, Services, UserRoutes } from "./route.ts";
 import { createRouter } from "./router.ts";
 import { accountRoutes } from "./routes/account.ts";
@@ -54,11 +55,14 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
     let reason: string | undefined;
     try {
       if (!match) throw new Refusal(404, "no such route");
-      if (!match.name.startsWith("GET") && isCrossOrigin(request, baseUrl)) {
+      const writes = !match.name.startsWith("GET");
+      if (writes && isCrossOrigin(request, baseUrl)) {
         throw new Refusal(403, `writes are accepted only from pages of ${baseUrl.origin}`);
       }
       const address = () => clientAddress(request, peer(), config.trustedProxies);
-      response = await ROUTES[match.name]!({ request, url, id: match.id, address }, services);
+      // Before the login is checked, or a body could be held back until that login had ended.
+      const body = writes ? await readText(request) : "";
+      response = await ROUTES[match.name]!({ request, url, body, id: match.id, address }, services);
     } catch (error) {
       response = errorResponse(error);
       if (response.status >= 500) reason = reasonOf(error);
@@ -78,7 +82,10 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
 
   return async (request, peer) => {
     const url = URL.parse(request.url);
-    if (!url) return errorResponse(new Refusal(400, "the Host header is missing or malformed"));
+    // Deno pastes Host into the URL as it is, where it could choose a path behind a proxy's back.
+    if (!url || /[/?#@\\]/.test(request.headers.get("host") ?? "")) {
+      return errorResponse(new Refusal(400, "the Host header is missing or malformed"));
+    }
     if (url.pathname.startsWith("/api/")) return serveApi(request, url, peer);
     if (url.pathname === "/healthz") return Response.json({ ok: true });
     return await servePage(request, url.pathname) ?? errorResponse(new Refusal(404, "not found"));

@@ -2,9 +2,13 @@ import * as v from "valibot";
 import { readBody } from "../../runtime/body.ts";
 import { integer } from "../../runtime/settings.ts";
 import { notFound, Refusal } from "../errors.ts";
+import { finishesWithin } from "../timing.ts";
 
 /** Room for the longest message with every character written as an escaped surrogate pair. */
 const MAX_BODY_BYTES = 131_072;
+const BODY_TIMEOUT_MS = 30_000;
+
+const jsonSchema = v.pipe(v.string(), v.parseJson());
 
 /** A UUID, in lower case. */
 export const uuid: v.GenericSchema<unknown, string> = v.pipe(
@@ -26,19 +30,19 @@ export function characters(max: number): v.GenericSchema<string, string> {
 
 /** The request's body as text. */
 export async function readText(request: Request): Promise<string> {
-  const bytes = await readBody(request, MAX_BODY_BYTES).catch(() => {
-    throw new Refusal(400, "invalid body: it was cut short");
-  });
+  const reading = readBody(request, MAX_BODY_BYTES).catch(() => null);
+  if (!await finishesWithin(reading, BODY_TIMEOUT_MS)) {
+    throw new Refusal(408, "the body is too slow");
+  }
+  const bytes = await reading;
+  if (bytes === null) throw new Refusal(400, "invalid body: it was cut short");
   if (!bytes) throw new Refusal(413, `the body is over ${MAX_BODY_BYTES} bytes`);
   return new TextDecoder().decode(bytes);
 }
 
-/** The request's JSON body, parsed by `schema`. No body counts as `{}`. */
-export async function readJson<T>(
-  request: Request,
-  schema: v.GenericSchema<unknown, T>,
-): Promise<T> {
-  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), await readText(request) || "{}");
+/** A JSON body, parsed by `schema`. No body counts as `{}`. */
+export function readJson<T>(body: string, schema: v.GenericSchema<unknown, T>): T {
+  const json = v.safeParse(jsonSchema, body || "{}");
   if (!json.success) throw new Refusal(400, "invalid body: it is not JSON");
   return parse(schema, json.output, "body");
 }

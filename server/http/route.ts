@@ -29,6 +29,7 @@ export interface Services {
 export interface Call {
   request: Request;
   url: URL;
+  body: string;
   /** The path's `:id`, as it was sent. */
   id: string | undefined;
   /** The caller's network address, seen through any trusted proxies. */

@@ -41,6 +41,7 @@ Deno.test("a bad or half-made setting is named, with its fix", () => {
     [{ BASE_URL: "https://chat.example/app" }, "BASE_URL must have no path"],
     [{ DATABASE_URL: "chat.db" }, "DATABASE_URL must start with file:"],
     [{ DATABASE_URL: "http://db.example" }, "DATABASE_URL must be https"],
+    [{ DATABASE_URL: "libsql://db.example:8080?tls=0" }, "DATABASE_URL must be https"],
     [{ CHAT_DAILY_TOKENS: "10k" }, "CHAT_DAILY_TOKENS must be a whole number"],
     [{ INFERENCE_PARAMETERS: "{a:1}" }, "INFERENCE_PARAMETERS must be a JSON object"],
     [{ INFERENCE_API_KEY: "a", INFERENCE_API_KEY_FILE: "b" }, "not both"],

@@ -29,8 +29,8 @@ export const accountRoutes: UserRoutes = {
     });
   },
 
-  async "POST /api/me/password"({ request, session, address }, services) {
-    const { currentPassword, newPassword } = await readJson(request, passwordChangeSchema);
+  async "POST /api/me/password"({ request, body, session, address }, services) {
+    const { currentPassword, newPassword } = readJson(body, passwordChangeSchema);
     const { id, username, authProvider } = session.account;
     if (authProvider !== LOCAL) throw new Refusal(409, "this account has no password here");
     const grant = await services.checkPassword({

@@ -11,13 +11,13 @@ const retrySchema = v.object({ resumable });
 
 /** Starting, following and stopping answers. */
 export const chatRoutes: UserRoutes = {
-  async "POST /api/chat"({ request, session }, services) {
-    return streamTurn(session, await readJson(request, chatSchema), services);
+  "POST /api/chat"({ body, session }, services) {
+    return streamTurn(session, readJson(body, chatSchema), services);
   },
 
-  async "POST /api/conversations/:id/retry"(call, services) {
+  "POST /api/conversations/:id/retry"(call, services) {
     const conversationId = claimOf(call).id;
-    const options = await readJson(call.request, retrySchema);
+    const options = readJson(call.body, retrySchema);
     return streamTurn(call.session, { conversationId, ...options }, services);
   },
 

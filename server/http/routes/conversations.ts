@@ -47,7 +47,7 @@ export const conversationRoutes: UserRoutes = {
 
   async "PATCH /api/conversations/:id"(call, { database }) {
     const claim = claimOf(call);
-    const { title } = await readJson(call.request, renameSchema);
+    const { title } = readJson(call.body, renameSchema);
     return await renameConversation(database, claim, title) ? ok() : missing();
   },
 

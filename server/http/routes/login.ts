@@ -13,9 +13,12 @@ export const loginRoutes: OpenRoutes = {
   "GET /api/auth/methods": (_call, { provider, baseUrl }) =>
     Response.json({ ssoUrl: provider ? new URL("/api/auth/login", baseUrl) : null }),
 
-  async "POST /api/auth/local-login"({ request, address }, { database, checkPassword, baseUrl }) {
+  async "POST /api/auth/local-login"(
+    { request, body, address },
+    { database, checkPassword, baseUrl },
+  ) {
     const grant = await checkPassword({
-      ...await readJson(request, credentialsSchema),
+      ...readJson(body, credentialsSchema),
       address: address(),
       deviceToken: readCookie(request, "chat_device"),
     });

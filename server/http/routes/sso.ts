@@ -5,7 +5,6 @@ import { startSession } from "../../auth/sessions.ts";
 import { Failure, reasonOf, Refusal } from "../../errors.ts";
 import { deleteProviderSessions } from "../../store/sessions.ts";
 import { saveIdentity } from "../../store/users.ts";
-import { readText } from "../input.ts";
 import { ok, type OpenRoutes, type Services } from "../route.ts";
 
 /** Signing in and out through the identity provider. */
@@ -33,8 +32,8 @@ export const ssoRoutes: OpenRoutes = {
     return redirect("/", cookieHeaders(services.baseUrl, { chat_session, chat_pkce }));
   },
 
-  async "POST /api/auth/backchannel-logout"({ request }, { provider, database, sessions }) {
-    const token = new URLSearchParams(await readText(request)).get("logout_token") ?? "";
+  async "POST /api/auth/backchannel-logout"({ body }, { provider, database, sessions }) {
+    const token = new URLSearchParams(body).get("logout_token") ?? "";
     const { issuer, ...who } = await (provider ?? notSetUp()).readLogout(token).catch(() => {
       throw new Refusal(400, "invalid logout token");
     });

@@ -31,7 +31,7 @@ export const userRoutes: UserRoutes = {
   async "POST /api/admin/users"(call, services) {
     const account = await addAccount(
       services.database,
-      await readJson(call.request, newUserSchema),
+      readJson(call.body, newUserSchema),
     );
     await announce("user added", account.id, call, services);
     return Response.json(account, { status: 201 });
@@ -39,7 +39,7 @@ export const userRoutes: UserRoutes = {
 
   async "PATCH /api/admin/users/:id"(call, services) {
     const id = readId(call.id, "user");
-    const edit = await readJson(call.request, editSchema);
+    const edit = readJson(call.body, editSchema);
     if (edit.disabled || edit.isAdmin === false) refuseSelf(id, call);
     const account = await editAccount(services.database, id, edit);
     await announce("user changed", id, call, services);
