@@ -20,41 +20,93 @@ export interface Prompt {
 export interface FittedPrompt {
   messages: ChatMessage[];
   tokens: number;
-  /** Whether any history is left that a smaller budget would drop. */
+  /** Whether a smaller budget would give a smaller prompt. */
   canShrink: boolean;
 }
 
 /** What a chat template wraps around each message. */
 const TOKENS_PER_MESSAGE = 4;
+/** Less of a message than this is of no use to the model. */
+const MIN_CLIPPED_TOKENS = 100;
+const CUT_MARK = "\n[the rest was cut]";
 
 /**
- * Keeps as much recent history as `budget` allows, and always the message to answer. Strict chat
- * templates want roles that start with the user and alternate, which failed turns would upset.
+ * Keeps the message to answer, and as much of the tools' results and of recent history as `budget`
+ * allows. Strict chat templates want roles that start with the user and alternate, which failed
+ * turns would upset.
  */
 export function fitPrompt(prompt: Prompt, budget: number, systemRole: boolean): FittedPrompt {
-  const history = prompt.history.filter(({ content }) => content !== "");
-  let first = history.length - 1;
-  let tokens = weigh(prompt.system) + weigh(history[first]!.content) +
-    (prompt.toolRounds.length ? weigh(JSON.stringify(prompt.toolRounds)) : 0);
-
-  for (let index = first - 1, total = tokens; index >= 0; index--) {
-    total += weigh(history[index]!.content);
-    if (total > budget) break;
-    if (history[index]!.role === "user") [first, tokens] = [index, total];
-  }
-
+  const earlier = prompt.history.filter(({ content }) => content !== "");
+  const question = earlier.pop()!;
   const opening: ChatMessage[] = prompt.system
     ? [{ role: systemRole ? "system" : "user", content: prompt.system }]
     : [];
+  const calls = prompt.toolRounds.filter(({ role }) => role !== "tool");
+  const results = prompt.toolRounds.filter(({ role }) => role === "tool");
+  const fixed = weigh([...opening, question]) +
+    (calls.length && estimateTokens(JSON.stringify(calls)));
+
+  // Results matter more than history, but leave it some room.
+  const perResult = Math.max(MIN_CLIPPED_TOKENS, shareOf(results, (budget - fixed) * 0.75));
+  const resultTokens = weigh(results.map((result) => clip(result, perResult)));
+  const history = recentHistory(earlier, budget - fixed - resultTokens);
   return {
-    messages: [...joinNeighbours([...opening, ...history.slice(first)]), ...prompt.toolRounds],
-    tokens,
-    canShrink: first < history.length - 1,
+    messages: [
+      ...joinNeighbours([...opening, ...history, question]),
+      ...prompt.toolRounds.map((message) =>
+        message.role === "tool" ? clip(message, perResult) : message
+      ),
+    ],
+    tokens: fixed + resultTokens + weigh(history),
+    canShrink: history.length > 0 ||
+      (perResult > MIN_CLIPPED_TOKENS &&
+        results.some((result) => weigh([result]) > MIN_CLIPPED_TOKENS)),
   };
 }
 
-function weigh(content: string): number {
-  return estimateTokens(content) + TOKENS_PER_MESSAGE;
+/** The latest whole exchanges that fit. If even one does not, its start: "shorten that" needs it. */
+function recentHistory(earlier: Said[], room: number): Said[] {
+  let first = earlier.length;
+  for (let index = first - 1, total = 0; index >= 0; index--) {
+    total += weigh([earlier[index]!]);
+    if (total > room) break;
+    if (earlier[index]!.role === "user") first = index;
+  }
+  const lastQuestion = earlier.findLastIndex(({ role }) => role === "user");
+  if (first < earlier.length || lastQuestion < 0) return earlier.slice(first);
+
+  const exchange = earlier.slice(lastQuestion);
+  const share = shareOf(exchange, room);
+  return share < MIN_CLIPPED_TOKENS ? [] : exchange.map((said) => clip(said, share));
+}
+
+/** The size to which the longer of `messages` have to be cut for all of them to fit in `room`. */
+function shareOf(messages: ChatMessage[], room: number): number {
+  const weights = messages.map((message) => weigh([message])).sort((a, b) => a - b);
+  for (const [index, weight] of weights.entries()) {
+    const share = Math.floor(room / (weights.length - index));
+    if (weight > share) return share;
+    room -= weight;
+  }
+  return Infinity;
+}
+
+function clip<Message extends ChatMessage>(message: Message, tokens: number): Message {
+  if (weigh([message]) <= tokens) return message;
+  const kept = firstTokens(message.content, tokens - TOKENS_PER_MESSAGE - estimateTokens(CUT_MARK));
+  return { ...message, content: kept + CUT_MARK };
+}
+
+function weigh(messages: ChatMessage[]): number {
+  return messages.reduce(
+    (sum, { content }) => sum + estimateTokens(content) + TOKENS_PER_MESSAGE,
+    0,
+  );
+}
+
+/** The start of `text` that {@link estimateTokens} puts at `tokens` or fewer. */
+function firstTokens(text: string, tokens: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(tokens * 4)).read);
 }
 
 function joinNeighbours(messages: ChatMessage[]): ChatMessage[] {

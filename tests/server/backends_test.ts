@@ -104,7 +104,7 @@ Deno.test("backends", async (t) => {
     for (const overflow of overflows) {
       model.reply = ({ messages }) => messages.length > 4 ? overflow() : says("fits");
       assertEquals((await user.say("f".repeat(800), id)).text, "fits");
-      assertEquals(questions(), "f");
+      assert(questions().endsWith("f") && questions().length < 3);
     }
     model.reply = overflows[0];
     assertEquals((await user.say("g", id)).error, FAILED);

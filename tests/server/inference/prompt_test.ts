@@ -25,3 +25,27 @@ Deno.test("any history gives roles that alternate from a user, within the budget
     { seed: 1 },
   );
 });
+
+Deno.test("an overlong last answer and tool results are cut to fit, not dropped", () => {
+  const history = [
+    { role: "user", content: "Write" },
+    { role: "assistant", content: "語".repeat(9000) },
+    { role: "user", content: "Shorten that" },
+  ];
+  const results = ["short", "a".repeat(9000), "b".repeat(9000)];
+  const toolRounds = results.map((content) => ({ role: "tool", tool_call_id: "c", content }));
+  const prompt = { system: "", history, toolRounds };
+
+  let fitted = fitPrompt(prompt, 2000, true);
+  assert(fitted.tokens > 1900 && fitted.tokens <= 2000);
+  assertEquals(
+    fitted.messages.map(({ content }) => content.replace(/(.)\1{99,}\n\[the rest was cut]/, "$1…")),
+    ["Write", "語…", "Shorten that", "short", "a…", "b…"],
+  );
+  while (fitted.canShrink) {
+    const smaller = fitPrompt(prompt, fitted.tokens / 2, true);
+    assert(smaller.tokens < fitted.tokens);
+    fitted = smaller;
+  }
+  assertEquals(fitted.messages.length, 4);
+});
