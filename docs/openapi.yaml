@@ -576,7 +576,7 @@ components:
       properties:
         kind:
           type: string
-          enum: [tool_call, tool_result, tools_unavailable, scan]
+          enum: [tool_call, tool_result, tool_refused, tools_unavailable, scan]
         promptId: { type: string, format: uuid }
         messageId: { type: string, format: uuid }
         createdAt: { type: string, format: date-time }

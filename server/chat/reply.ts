@@ -45,6 +45,17 @@ export function createReplier(options: ReplierOptions): Replier {
     return cleared;
   }
 
+  /** A turn that was stopped during its scan left a message with no verdict, and no notice. */
+  async function clearUnanswered(earlier: HistoryEntry[], screen: Screen): Promise<void> {
+    for (const entry of earlier.slice(earlier.findLastIndex(({ role }) => role !== "user") + 1)) {
+      if (entry.forModel !== "") continue;
+      entry.forModel = await clearPrompt(entry, screen).catch((error) => {
+        if (error instanceof Withheld && error.verdict === "blocked") return "";
+        throw error;
+      });
+    }
+  }
+
   /** Asks the model once. Gives its message, with the text that the user was shown. */
   async function ask(
     turn: Turn,
@@ -103,15 +114,20 @@ export function createReplier(options: ReplierOptions): Replier {
 
   return async (turn, history, account) => {
     const screen = screening?.(turn, account);
+    const asked = history.at(-1)!;
+    const earlier = history.slice(1, -1);
     try {
-      const content = await clearPrompt(history.at(-1)!, screen);
+      if (screen) await clearUnanswered(earlier, screen);
+      const content = await clearPrompt(asked, screen);
       await converse(turn, {
         system: history[0]!.content,
-        history: [...visibleToModel(history.slice(1, -1)), { role: "user", content }],
+        history: [...visibleToModel(earlier), { role: "user", content }],
         toolRounds: [],
       }, screen);
     } catch (error) {
       if (!(error instanceof Withheld)) throw error;
+      // Only a retried message has been cleared before, and an outage must not cost it its answer.
+      if (error.verdict === "failed" && asked.forModel !== "") throw new Failure("a scan failed");
       turn.answer.append((turn.answer.length ? "\n\n" : "") + error.notice);
     }
   };

@@ -60,7 +60,7 @@ export function createScreening(config: ScanConfig, log: Log, metrics: Metrics):
     }
 
     function withhold(verdict: Withheld["verdict"], detail: RestrictedDetail): never {
-      record(verdict, { ...detail, text });
+      record(verdict, { ...detail, text, tool: tool || undefined });
       const { scanId, reason } = detail;
       log("warn", `scan ${verdict}`, { turnId: turn.id, subject, scanId, reason });
       throw new Withheld(subject, verdict);

@@ -16,7 +16,7 @@ export type Activity =
     failed: boolean;
     durationMs: number;
   }
-  | { kind: "tools_unavailable" }
+  | { kind: "tool_refused" | "tools_unavailable" }
   | { kind: "scan"; subject: ScanSubject; verdict: "allowed" | "masked" | "blocked" | "failed" };
 
 /** What only administrators may know of it. */
@@ -24,6 +24,7 @@ export interface RestrictedDetail {
   scanId?: string | undefined;
   reportId?: string | undefined;
   category?: string | undefined;
+  tool?: string | undefined;
   text?: string | undefined;
   reason?: string | undefined;
 }

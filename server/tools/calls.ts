@@ -24,13 +24,6 @@ interface Result {
 const MAX_CALLS_PER_ROUND = 16;
 const MAX_ARGUMENTS_LENGTH = 65_536;
 
-const argumentsSchema = v.pipe(
-  v.string(),
-  v.startsWith("{"),
-  v.parseJson(),
-  v.record(v.string(), v.unknown()),
-);
-
 /** Runs the calls in order, and gives a reply for each, as backends demand. */
 export async function runToolCalls(
   calls: ToolCall[],
@@ -40,7 +33,7 @@ export async function runToolCalls(
   for (const [index, call] of calls.entries()) {
     const content = index < MAX_CALLS_PER_ROUND
       ? await runCall(call, context)
-      : refuse(call, `at most ${MAX_CALLS_PER_ROUND} calls can be made at once`);
+      : refuse(call, context, `at most ${MAX_CALLS_PER_ROUND} calls can be made at once`);
     replies.push({ role: "tool", tool_call_id: call.id, content });
   }
   return replies;
@@ -49,18 +42,18 @@ export async function runToolCalls(
 async function runCall(call: ToolCall, context: CallContext): Promise<string> {
   const { turn, tools, screen } = context;
   const tool = tools.realName(call.function.name);
-  if (!tool) return refuse(call, "there is no such tool");
+  if (!tool) return refuse(call, context, "there is no such tool");
   if (call.function.arguments.length > MAX_ARGUMENTS_LENGTH) {
-    return refuse(call, "the arguments are too long");
+    return refuse(call, context, "the arguments are too long");
   }
-  const asked = v.safeParse(argumentsSchema, call.function.arguments);
-  if (!asked.success) return refuse(call, "the arguments are not a JSON object");
+  const asked = parseArguments(call.function.arguments);
+  if (!asked) return refuse(call, context, "the arguments are not a JSON object");
 
-  // Written anew, so that the scanner reads what the tool will, and no escape hides a word.
-  const plain = JSON.stringify(asked.output);
+  // Written anew, so that the scanner is sent what the tool will be, without needless escapes.
+  const plain = JSON.stringify(asked);
   call.function.arguments = await screen?.("tool_call", plain, tool) ?? plain;
-  const input = v.safeParse(argumentsSchema, call.function.arguments);
-  if (!input.success) return refuse(call, "the arguments held data that may not be sent");
+  const input = parseArguments(call.function.arguments);
+  if (!input) return refuse(call, context, "the arguments held data that may not be sent");
 
   const callId = crypto.randomUUID();
   turn.record({ kind: "tool_call", callId, tool, arguments: call.function.arguments });
@@ -69,7 +62,7 @@ async function runCall(call: ToolCall, context: CallContext): Promise<string> {
   turn.signal.throwIfAborted();
 
   const startedAt = performance.now();
-  const { text, failed } = await tools.call(call.function.name, input.output).then(read, explain);
+  const { text, failed } = await tools.call(call.function.name, input).then(read, explain);
   const durationMs = Math.round(performance.now() - startedAt);
   turn.signal.throwIfAborted();
 
@@ -79,9 +72,27 @@ async function runCall(call: ToolCall, context: CallContext): Promise<string> {
   return failed ? `Error: ${result}` : result;
 }
 
+declare const JSON: typeof globalThis.JSON & { rawJSON(text: string): unknown };
+
+/** A JSON object, with every key and digit as written: a rounded 64-bit id names another record. */
+function parseArguments(text: string): Record<string, unknown> | undefined {
+  try {
+    return !text.startsWith("{")
+      ? undefined
+      : JSON.parse(text, (_key, value, parsed?: { source: string }) =>
+        typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER
+          ? JSON.rawJSON(parsed!.source)
+          : value);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Arguments that were not run are not sent back either: backends refuse any that are not JSON. */
-function refuse(call: ToolCall, reason: string): string {
-  call.function.arguments = "{}";
+function refuse({ function: wanted }: ToolCall, { turn }: CallContext, reason: string): string {
+  const detail = { tool: clip(wanted.name, 200), text: clip(wanted.arguments, 2_000), reason };
+  turn.record({ kind: "tool_refused" }, detail);
+  wanted.arguments = "{}";
   return `Error: ${reason}`;
 }
 

@@ -104,6 +104,7 @@ export async function createToolbox(config: ToolsConfig, log: Log): Promise<Tool
             },
           );
         } catch (error) {
+          turn.signal.throwIfAborted();
           const flood = connection?.flooded.reason;
           // The list or the protocol session may be what is out of date.
           session.close();
@@ -126,11 +127,18 @@ export async function createToolbox(config: ToolsConfig, log: Log): Promise<Tool
   }
 
   return {
-    open: (turn) =>
-      listTools().then(
-        (tools) => createSession(turn, tools),
-        (error) => withdraw(turn, reasonOf(error)),
-      ),
+    async open(turn) {
+      // The list is shared, so a turn that is stopped leaves it and does not cancel it.
+      const stopped = new Promise<never>((_, reject) => {
+        turn.signal.addEventListener("abort", () => reject(turn.signal.reason));
+      });
+      try {
+        return createSession(turn, await Promise.race([listTools(), stopped]));
+      } catch (error) {
+        turn.signal.throwIfAborted();
+        return withdraw(turn, reasonOf(error));
+      }
+    },
   };
 }
 

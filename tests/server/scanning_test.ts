@@ -82,6 +82,26 @@ Deno.test("scanning", async (t) => {
     assertEquals(lastSent(), ["Next"]);
   });
 
+  await t.step("a message whose scan was stopped is scanned with the next", async () => {
+    const id = crypto.randomUUID();
+    for (const message of ["My name is Ada", INJECTION]) {
+      scanner.judge = () => new Promise(() => {});
+      const turn = await user.begin(message, id);
+      await user.call("POST", `/api/conversations/${id}/stop`);
+      await turn.end();
+    }
+    scanner.judge = judge;
+    await user.say("Who am I?", id);
+    assertEquals(lastSent(), ["My name is Ada\n\nWho am I?"]);
+  });
+
+  await t.step("a retry during an outage leaves the answer that there was", async () => {
+    const { id, text } = await user.say("Hi");
+    scanner.judge = () => ({ error: true });
+    assert((await (await user.stream(`/api/conversations/${id}/retry`, {})).end()).error);
+    assertEquals((await user.messages(id))[1].content, text);
+  });
+
   const failures = {
     "is down": () => new Response(null, { status: 503 }),
     "hangs": () => new Promise(() => {}),

@@ -86,7 +86,16 @@ Deno.test("tools behind the gateway", async (t) => {
       function: { name, arguments: input },
     }));
     model.reply = reports([delta({ tool_calls }), DONE]);
-    const [unknown, malformed, invalid, long] = (await user.say("Hi")).text.split("|");
+    const turn = await user.say("Hi");
+    const [unknown, malformed, invalid, long] = turn.text.split("|");
+    const refusals = async (...as) =>
+      (await activityOf(...as)).slice(0, 2).map(({ kind, tool, text }) => [kind, tool, text]);
+    assertEquals(await refusals(admin, turn, "/api/admin"), [["tool_refused", "time", "{}"], [
+      "tool_refused",
+      "echo",
+      "{oops",
+    ]]);
+    assertEquals((await refusals(user, turn))[0], ["tool_refused", undefined, undefined]);
     assertEquals([unknown, malformed], [
       "Error: there is no such tool",
       "Error: the arguments are not a JSON object",
@@ -158,8 +167,10 @@ Deno.test("tools behind the gateway", async (t) => {
 Deno.test("a tool server that keeps sessions", async (t) => {
   const sessions = new Map();
   const hung = [];
+  const bodies = [];
   const text = (text) => ({ content: [{ type: "text", text }] });
   await using server = listen(async (request) => {
+    bodies.push(await request.clone().text());
     const known = sessions.get(request.headers.get("mcp-session-id"));
     if (known) return known.handleRequest(request);
     const transport = new WebStandardStreamableHTTPServerTransport({
@@ -192,6 +203,14 @@ Deno.test("a tool server that keeps sessions", async (t) => {
     const turns = await Promise.all([user.say("Hi"), (await chat.signIn()).say("Hi")]);
     assertEquals(turns.map(({ text }) => text), ["1|2", "1|2"]);
     await until(() => sessions.size === 0, "the sessions' end");
+  });
+
+  await t.step("gets every key and digit of the arguments", async () => {
+    const input = '{"id":1234567890123456789,"constructor":"x","list":[-9007199254740993,0.5]}';
+    const tool_calls = [{ id: "a", function: { name: "counter_next", arguments: input } }];
+    chat.model.reply = reports([delta({ tool_calls }), DONE]);
+    await user.say("Hi");
+    assert(bodies.some((body) => body.includes(`"arguments":${input}`)));
   });
 
   await t.step("cannot hold a turn up, or flood it", async () => {

@@ -64,13 +64,18 @@ export interface Scan {
   scanId?: string;
   reportId?: string;
   category?: string;
+  tool?: string;
   text?: string;
   reason?: string;
 }
 
+interface ToolRefusal extends Pick<Scan, "tool" | "text" | "reason"> {
+  kind: "tool_refused";
+}
+
 export type Activity =
   & { promptId: string; messageId: string; createdAt: string }
-  & (ToolCall | ToolResult | Scan | { kind: "tools_unavailable" });
+  & (ToolCall | ToolResult | Scan | ToolRefusal | { kind: "tools_unavailable" });
 
 export interface Paged<Row> {
   rows: Row[];

@@ -35,6 +35,17 @@ export function ActivityList({ activity, live = false }: { activity: Activity[];
             // A long answer is scanned in parts. Without their ids, the notices would be the same.
             if (!entry.scanId && repeats(entry, activity[index - 1])) return null;
             return <ScanNotice key={index} scan={entry} />;
+          case "tool_refused":
+            return (
+              <Notice key={index} tone="warning" icon="tool">
+                The model asked for a tool call that could not be made.
+                {entry.reason && (
+                  <Facts
+                    facts={{ Tool: entry.tool, Arguments: entry.text, Reason: entry.reason }}
+                  />
+                )}
+              </Notice>
+            );
           case "tools_unavailable":
             return (
               <Notice key={index} tone="warning" icon="tool">
@@ -84,6 +95,7 @@ function ScanNotice({ scan }: { scan: Scan }) {
   const summary = `Content scanning ${did} ${SUBJECTS[scan.subject]}.`;
   // Only administrators are sent these.
   const facts = {
+    Tool: scan.tool,
     "Withheld text": scan.text,
     Reason: scan.reason,
     Category: scan.category,
