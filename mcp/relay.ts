@@ -1,4 +1,4 @@
-import { readBody, sentOnce } from "../runtime/body.ts";
+import { knownLength, readBody, sentOnce } from "../runtime/body.ts";
 import { Denial } from "./denial.ts";
 import { type Caller, type Exchange, REQUEST_ID_HEADER } from "./exchange.ts";
 import { MAX_BATCH_SIZE, namesForLog, readPayload } from "./messages.ts";
@@ -97,9 +97,7 @@ async function passBody(
   if (isEvents) return answer.body && allowed ? filterEvents(answer.body, allowed) : answer.body;
   if (allowed) return await filterAnswer(answer, allowed) || null;
 
-  const { headers } = answer;
-  const length = headers.has("content-encoding") ? null : headers.get("content-length");
-  if (length === null || Number(length) > MAX_WHOLE_ANSWER_BYTES) return answer.body;
+  if ((knownLength(answer.headers) ?? Infinity) > MAX_WHOLE_ANSWER_BYTES) return answer.body;
   const whole = await answer.arrayBuffer();
   return whole.byteLength > 0 ? whole : null;
 }

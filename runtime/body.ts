@@ -1,13 +1,21 @@
+/** The size that HTTP framing holds a body to. That of a compressed one says nothing of its content. */
+export function knownLength(headers: Headers): number | undefined {
+  const declared = headers.get("content-length");
+  return declared === null || headers.has("content-encoding") ? undefined : Number(declared);
+}
+
 /** Reads a whole body, or gives `undefined` as soon as it is known to be over `maxBytes`. */
 export async function readBody(
   message: Request | Response,
   maxBytes: number,
 ): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  const declared = message.headers.get("content-length");
-  if (Number(declared) > maxBytes) return undefined;
-  // HTTP framing holds a request to its declared length, and this read is much the cheaper one.
-  if (declared !== null && message instanceof Request) {
-    return new Uint8Array(await message.arrayBuffer());
+  const length = knownLength(message.headers);
+  if (length !== undefined) {
+    // Much the cheaper read.
+    if (length <= maxBytes) return new Uint8Array(await message.arrayBuffer());
+    // Frees the connection. A request's is still needed for the refusal.
+    if (message instanceof Response) await message.body?.cancel();
+    return undefined;
   }
 
   const chunks: Uint8Array<ArrayBuffer>[] = [];

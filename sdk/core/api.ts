@@ -126,19 +126,10 @@ export class Api {
       redirect: "manual",
     });
     const { status, headers } = response;
-    const bytes = await readReplyBody(response);
+    const bytes = await readBody(response, MAX_REPLY_BYTES);
     if (!bytes) throw invalidResponse(`The reply to ${route} is over 256 MiB`, { route, status });
     return { route, status, headers, bytes };
   }
-}
-
-async function readReplyBody(response: Response): Promise<Uint8Array | undefined> {
-  const { headers } = response;
-  // HTTP framing holds an uncompressed body to its declared length, and this read is the cheaper.
-  const declared = headers.has("content-encoding") ? null : headers.get("content-length");
-  if (declared === null) return await readBody(response, MAX_REPLY_BYTES);
-  if (Number(declared) <= MAX_REPLY_BYTES) return new Uint8Array(await response.arrayBuffer());
-  await response.body?.cancel();
 }
 
 /** An expired token gets either status. A new one cannot help where a policy has said no. */
