@@ -46,8 +46,10 @@ export function createBackend(config: BackendConfig): Backend {
     }) ?? config.apiKey;
     const headers: Record<string, string> = { "content-type": "application/json" };
     if (token) headers.authorization = `Bearer ${token}`;
+    // `timeout` is Bun's: by default it ends a request that has been quiet for five minutes.
+    const options = { ...init, headers, timeout: false };
     // A redirect would carry the conversation to a host that the operator did not name.
-    const response = await fetch(url, { ...init, headers, redirect: "manual" }).catch(() => {
+    const response = await fetch(url, { ...options, redirect: "manual" }).catch(() => {
       throw new InferenceError("the backend cannot be reached");
     });
     if (response.ok) return response;

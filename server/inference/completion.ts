@@ -78,6 +78,9 @@ export class Completion {
     if (this.#fragments.length && ["length", "content_filter"].includes(this.#finishReason)) {
       throw new InferenceError("a tool call was cut short");
     }
+    if (!this.output && this.#finishReason === "content_filter") {
+      throw new InferenceError("the backend's content filter held the reply back");
+    }
     this.#answer += this.#think.end();
     this.#release(this.#answer.length);
     return assembleToolCalls(this.#fragments);

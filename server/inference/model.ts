@@ -1,3 +1,4 @@
+import { openChunkReader } from "../../runtime/chunk_reader.ts";
 import { estimateTokens } from "../text.ts";
 import type { Backend } from "./backend.ts";
 import { Completion } from "./completion.ts";
@@ -61,11 +62,12 @@ export function createModel(backend: Backend, config: ModelConfig): Model {
     const model = await backend.model();
     const dialect = { ...known };
     let { tools } = question;
-    let budget = config.contextTokens * 0.75;
+    const room = config.contextTokens * 0.75;
+    // However many tools there are, they must not crowd the conversation out.
+    let budget = Math.max(room - weigh(tools), room / 2);
 
     while (true) {
-      const toolTokens = tools.length ? estimateTokens(JSON.stringify(tools)) : 0;
-      const fitted = fitPrompt(question.prompt, budget - toolTokens, dialect.systemRole);
+      const fitted = fitPrompt(question.prompt, budget, dialect.systemRole);
       const completion = new Completion(question.onText);
       const request = {
         ...config.parameters,
@@ -76,7 +78,7 @@ export function createModel(backend: Backend, config: ModelConfig): Model {
         tools: tools.length ? tools : undefined,
       };
       try {
-        const toolCalls = await stream(request, fitted.tokens + toolTokens, completion, question);
+        const toolCalls = await stream(request, fitted.tokens + weigh(tools), completion, question);
         // Only now: an objection may have been about this prompt, and not about the dialect.
         known = dialect;
         return { toolCalls, reasoningContent: completion.reasoningContent };
@@ -85,7 +87,7 @@ export function createModel(backend: Backend, config: ModelConfig): Model {
         if (dialect.streamOptions && error.mentions(/stream_options|include_usage/)) {
           dialect.streamOptions = false;
         } else if (error.mentions(OVERFLOW)) {
-          budget = shrink(fitted, error) + toolTokens;
+          budget = shrink(fitted, error);
         } else if (dialect.systemRole && error.mentions(NO_SYSTEM_ROLE)) {
           dialect.systemRole = false;
         } else if (tools.length && error.mentions(NO_TOOLS)) {
@@ -131,6 +133,10 @@ export function createModel(backend: Backend, config: ModelConfig): Model {
   }
 }
 
+function weigh(tools: ToolOffer[]): number {
+  return tools.length ? estimateTokens(JSON.stringify(tools)) : 0;
+}
+
 function shrink(fitted: FittedPrompt, error: InferenceError): number {
   if (!fitted.canShrink) throw error;
   return fitted.tokens / 2;
@@ -141,16 +147,16 @@ async function readInto(
   body: ReadableStream<Uint8Array>,
   signal: AbortSignal,
 ): Promise<void> {
-  const reader = body.getReader();
+  const reader = openChunkReader(body);
   // Deno forgets a fetch's signal once its Response has been collected.
   signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
   while (!completion.done) {
-    const { value } = await reader.read().catch(() => {
+    const { done, value } = await reader.read().catch(() => {
       throw new InferenceError("the connection to the backend broke");
     });
     signal.throwIfAborted();
-    if (!value) return;
-    completion.push(value);
+    if (done) return;
+    completion.push(value!);
     if (completion.output.length > MAX_OUTPUT_LENGTH) {
       throw new InferenceError("the reply is over the size limit");
     }
