@@ -24,6 +24,9 @@ const HEARTBEAT_MS = 5_000;
 /** A reader that takes nothing for this long has gone, whatever its socket says. */
 const STALLED_READER_MS = 60_000;
 
+/** A reader that is far behind gets its text in parts, as each stays in memory until it is read. */
+const FRAME_LENGTH = 16_384;
+
 const HEADERS = {
   "content-type": "text/event-stream",
   "cache-control": "no-cache, no-transform",
@@ -69,10 +72,14 @@ export function createEventStreams(sessions: SessionWatch, maxPerUser: number): 
         // Nothing is queued for a reader that is behind: it gets what it missed when it asks.
         waitsForReader = controller.desiredSize! <= 0;
         if (waitsForReader) return;
-        const content = answer.textFrom(sentPieces);
-        sentPieces = answer.pieces.length;
-        send((content && frame("delta", { content })) + lastFrame(answer.outcome));
-        if (answer.outcome && release()) controller.close();
+        let content = "";
+        while (sentPieces < answer.pieces.length && content.length < FRAME_LENGTH) {
+          content += answer.pieces[sentPieces++];
+        }
+        waitsForReader = sentPieces < answer.pieces.length;
+        const outcome = waitsForReader ? undefined : answer.outcome;
+        send((content && frame("delta", { content })) + lastFrame(outcome));
+        if (outcome && release()) controller.close();
       },
       tend(now) {
         if (controller.desiredSize! > 0 && now - sentAt >= HEARTBEAT_MS) send(":\n\n");
