@@ -1,12 +1,13 @@
 import type { Log } from "../runtime/log.ts";
 import { reasonOf } from "./errors.ts";
 import type { Database } from "./store/database.ts";
-import { eraseOlderThan } from "./store/erasure.ts";
+import { eraseOlderThan, scrub } from "./store/erasure.ts";
 import { indexNewMessages } from "./store/search.ts";
 import { deleteExpired } from "./store/sessions.ts";
 import { delay, repeat } from "./timing.ts";
 
 const INDEX_INTERVAL_MS = 1_000;
+const SCRUB_INTERVAL_MS = 60_000;
 const CLEAN_INTERVAL_MS = 3_600_000;
 
 /** Starts the work that no request waits for. The function returned ends it. */
@@ -32,6 +33,7 @@ export function startHousekeeping(
     log("error", "housekeeping failed", { reason: reasonOf(error) });
   const stops = [
     repeat(INDEX_INTERVAL_MS, index, report),
+    repeat(SCRUB_INTERVAL_MS, (signal) => scrub(database, signal), report),
     repeat(CLEAN_INTERVAL_MS, clean, report),
   ];
   return () => Promise.all(stops.map((stop) => stop()));

@@ -100,7 +100,7 @@ export async function views(runtime: Runtime): Promise<Rows> {
     const server = await gatehouse(runtime, { path, users: 100 });
     for (const [index, view] of (await listViews(server)).entries()) {
       const { median, stall } = await time(server, view);
-      const figures = size === TENTH
+      const figures: Rows[number] = size === TENTH
         ? { "A tenth, ms": median }
         : { "Full size, ms": median, "Longest stall, ms": stall };
       rows[index] = { View: view[0], ...rows[index], ...figures };

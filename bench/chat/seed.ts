@@ -1,4 +1,5 @@
 // A year of a team's chat. user0 is an administrator, and user1 has a tenth of all conversations.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { hashPassword } from "../../server/auth/passwords.ts";
@@ -52,6 +53,8 @@ export async function seeded(conversations: number): Promise<string> {
   }
   const copy = scratch();
   copyFileSync(original, copy);
+  // Or the server's first sync would wait for the whole copy to reach the disk.
+  execFileSync("sync", [copy]);
   return copy;
 }
 

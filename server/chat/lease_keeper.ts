@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { Log } from "../../runtime/log.ts";
 import { Failure, reasonOf } from "../errors.ts";
 import type { Database } from "../store/database.ts";
+import { gather } from "../store/gather.ts";
 import { type Ending, type Renewal, saveTurns, strikeOverdueLeases } from "../store/leases.ts";
 import { estimateTokens } from "../text.ts";
 import { delay, repeat } from "../timing.ts";
@@ -31,15 +32,17 @@ interface Held {
 const RENEWAL_INTERVAL_MS = 1_000;
 /** Turns that end within this time of each other share a write. A lone one does not wait. */
 const SAVE_SPACING_MS = 40;
+const RENEWALS_AT_ONCE = 250;
 const LEASE_LOST = new Failure("the turn's lease was lost");
 
 /** Starts renewing and recovering leases. */
 export function startLeaseKeeper(database: Database, log: Log): LeaseKeeper {
   const held = new Map<string, Held>();
-  const urgent = new Set<Held>();
   const inTurn = pLimit(1);
-  let nextSave: Promise<void> | undefined;
-  let lastSaveAt = 0;
+  const saveSoon = gather(SAVE_SPACING_MS, async (entries: Held[]) => {
+    await write(new Set(entries));
+    return entries;
+  }, inTurn);
 
   async function write(candidates: Iterable<Held>): Promise<void> {
     const entries = [...candidates].filter(({ turn }) => held.has(turn.id));
@@ -67,18 +70,17 @@ export function startLeaseKeeper(database: Database, log: Log): LeaseKeeper {
 
   async function save(turn: Turn): Promise<void> {
     const entry = held.get(turn.id);
-    if (!entry) throw LEASE_LOST;
-    urgent.add(entry);
-    await (nextSave ??= inTurn(async () => {
-      const wait = lastSaveAt + SAVE_SPACING_MS - performance.now();
-      if (wait > 0) await delay(wait);
-      const entries = [...urgent];
-      urgent.clear();
-      nextSave = undefined;
-      lastSaveAt = performance.now();
-      await write(entries);
-    }));
-    if (entry.lost) throw LEASE_LOST;
+    if (!entry || (await saveSoon(entry)).lost) throw LEASE_LOST;
+  }
+
+  async function renewAll(): Promise<void> {
+    const entries = [...held.values()];
+    // A file is written on the thread that runs the streams. A server does best with one request.
+    const size = database.path ? RENEWALS_AT_ONCE : entries.length;
+    while (entries.length > 0) {
+      await inTurn(write, entries.splice(0, size));
+      if (entries.length > 0) await delay(0);
+    }
   }
 
   async function recoverAbandoned(): Promise<void> {
@@ -92,7 +94,7 @@ export function startLeaseKeeper(database: Database, log: Log): LeaseKeeper {
   }
 
   const close = repeat(RENEWAL_INTERVAL_MS, async () => {
-    await inTurn(() => write(held.values()));
+    await renewAll();
     await recoverAbandoned();
   }, (error) => log("error", "cannot renew leases", { reason: reasonOf(error) }));
 

@@ -51,6 +51,8 @@ function connectToServer(url: string, authToken: string | undefined): Connection
     fetch: async (request: Request) =>
       fetch(request, {
         body: sentOnce(await request.arrayBuffer()),
+        // A redirect would carry the statements to a host that the operator did not name.
+        redirect: "error",
         signal: AbortSignal.timeout(REMOTE_TIMEOUT_MS),
       }),
   });

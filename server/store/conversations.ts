@@ -1,5 +1,6 @@
+import { delay } from "../timing.ts";
 import { type Database, readItems } from "./database.ts";
-import { jsonArray, jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
+import { each, jsonArray, jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
 
 /** A conversation, as its owner sees it. */
 export interface Conversation {
@@ -38,27 +39,47 @@ export const MESSAGE_FIELDS: Sql = sql`
 const CONVERSATION = sql`json_object(${CONVERSATION_FIELDS},
   'lastMessage', json_object('role', last_role, 'content', last_content))`;
 
+const ROWS_AT_ONCE = 500;
+
 /** The condition that conversation `c` is the claimed one, is the claimant's and is not deleted. */
 export function owned({ id, user }: Claim): Sql {
   return sql`c.id = ${id} AND c.user = ${user} AND c.deleted_at IS NULL`;
 }
 
 /** A user's conversations, last updated first: all of them, or `limit` after a given one. */
-export function listConversations(
+export async function listConversations(
   database: Database,
   user: number,
-  limit = -1,
+  limit?: number,
   after?: Pick<Conversation, "id" | "updatedAt">,
 ): Promise<Conversation[]> {
   const older = after
     ? sql`AND (updated_at, seq) <
         (${after.updatedAt}, coalesce((SELECT seq FROM conversations WHERE id = ${after.id}), 0))`
     : sql``;
-  return readItems(
+  const listed = sql`
+    FROM conversations c WHERE user = ${user} ${older} AND deleted_at IS NULL
+    ORDER BY updated_at DESC, seq DESC`;
+  const first = await readItems<Conversation>(
     database,
-    sql`SELECT ${CONVERSATION} AS item FROM conversations c
-        WHERE user = ${user} AND deleted_at IS NULL ${older}
-        ORDER BY updated_at DESC, seq DESC LIMIT ${limit}`,
+    sql`SELECT ${CONVERSATION} AS item ${listed} LIMIT ${limit ?? ROWS_AT_ONCE}`,
+  );
+  if (limit !== undefined || first.length < ROWS_AT_ONCE) return first;
+  return readInSteps(database, await readItems(database, sql`SELECT seq AS item ${listed}`));
+}
+
+/** Lets the streams go on between steps. Paging by time would miss what is updated meanwhile. */
+async function readInSteps(database: Database, seqs: number[]): Promise<Conversation[]> {
+  const found: Conversation[] = [];
+  while (seqs.length > 0) {
+    await delay(0);
+    const step = sql`
+      SELECT ${CONVERSATION} AS item
+      FROM ${each(seqs.splice(0, ROWS_AT_ONCE))} CROSS JOIN conversations c ON seq = value`;
+    found.push(...await readItems<Conversation>(database, step));
+  }
+  return found.sort((a, b) =>
+    Number(a.updatedAt < b.updatedAt) - Number(a.updatedAt > b.updatedAt)
   );
 }
 

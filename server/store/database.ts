@@ -22,6 +22,8 @@ export interface Database {
   read<Row>(query: Sql): Promise<Row[]>;
   /** Runs the statements as one transaction, and gives each one's rows. */
   write<Rows extends unknown[][] = unknown[][]>(...statements: Sql[]): Promise<Rows>;
+  /** Runs one statement as a transaction and gives its rows; none when the database is locked. */
+  writeUnlessLocked(statement: Sql): Promise<unknown[]>;
   /** Runs `job` for the item, and for any others that are given to it at about the same time. */
   share<Item, Result>(job: SharedJob<Item, Result>, item: Item): Promise<Result>;
   close(): void;
@@ -89,6 +91,11 @@ function wrap(url: string, authToken: string | undefined): Database {
       }
       return shared.get(job)!(item as never) as Promise<Result>;
     },
+    writeUnlessLocked: (statement) =>
+      connection.batch([statement]).then(([result]) => result!.rows, (error) => {
+        if (!isBusy(error)) throw error;
+        return [];
+      }),
     close: connection.close,
   };
   return database;

@@ -1,6 +1,6 @@
 import { delay } from "../timing.ts";
 import type { Database } from "./database.ts";
-import { type Sql, sql } from "./sql.ts";
+import { type Sql, sql, timestamp } from "./sql.ts";
 import { updateAccount, userSeq } from "./users.ts";
 
 interface Changes {
@@ -8,7 +8,7 @@ interface Changes {
 }
 
 /** Few, because the process can do nothing else while a batch is being overwritten. */
-const BATCH_SIZE = 5;
+const BATCH = { conversations: 5, messages: 50 };
 const INDEX_PAGES_AT_ONCE = 50;
 
 /** Erases the conversations last updated before `cutoff`, and gives their number. */
@@ -19,9 +19,7 @@ export async function eraseOlderThan(
 ): Promise<number> {
   const stale = sql`updated_at < ${cutoff} AND id NOT IN (SELECT conversation_id FROM leases)`;
   const erased = await eraseConversations(database, stale, signal);
-  if (erased === 0) return 0;
-  await rewriteSearchIndex(database, signal);
-  await emptyWriteAheadLog(database);
+  await scrub(database, signal);
   return erased;
 }
 
@@ -30,14 +28,25 @@ export async function eraseUser(database: Database, id: string): Promise<void> {
   const theirs = sql`user = ${userSeq(id)}`;
   await updateAccount(database, id, { disabled: true });
   await eraseConversations(database, theirs);
-  await rewriteSearchIndex(database);
   await database.write(
     // A request that was already past its login check may have begun one more.
     ...eraseWhere(sql`SELECT seq FROM conversations WHERE ${theirs}`),
     sql`DELETE FROM usage WHERE ${theirs}`,
     sql`DELETE FROM users WHERE id = ${id}`,
+    sql`INSERT INTO scrubs_due VALUES (NULL)`,
   );
-  await emptyWriteAheadLog(database);
+  await scrub(database);
+}
+
+/** Removes what erasures have left on the disk. One that cannot be finished now stays due. */
+export async function scrub(database: Database, signal?: AbortSignal): Promise<void> {
+  const [due] = await database.read<{ seq: number }>(
+    sql`SELECT seq FROM scrubs_due ORDER BY seq DESC LIMIT 1`,
+  );
+  if (!due) return;
+  await rewriteSearchIndex(database, signal);
+  if (signal?.aborted || !await emptyWriteAheadLog(database)) return;
+  await database.write(sql`DELETE FROM scrubs_due WHERE seq <= ${due.seq}`);
 }
 
 async function eraseConversations(
@@ -46,27 +55,39 @@ async function eraseConversations(
   signal?: AbortSignal,
 ): Promise<number> {
   const batch = sql`
-    SELECT seq FROM conversations WHERE ${condition} ORDER BY updated_at, seq LIMIT ${BATCH_SIZE}`;
+    SELECT seq FROM conversations WHERE ${condition}
+    ORDER BY updated_at, seq LIMIT ${BATCH.conversations}`;
   let erased = 0;
   while (!signal?.aborted) {
-    const rows = (await database.write(...eraseWhere(batch))).at(-1)!;
-    erased += rows.length;
-    if (rows.length < BATCH_SIZE) break;
+    const [marks, ...results] = await database.write(
+      sql`INSERT INTO scrubs_due SELECT NULL WHERE EXISTS (${batch}) RETURNING 1`,
+      // A long conversation takes several batches, and must not be carried on in between.
+      sql`UPDATE conversations SET deleted_at = ${timestamp()} WHERE seq IN (${batch})`,
+      ...eraseWhere(batch, BATCH.messages),
+    );
+    if (marks!.length === 0) break;
+    erased += results.at(-1)!.length;
     await delay(0);
   }
   return erased;
 }
 
-function eraseWhere(seqs: Sql): Sql[] {
+/** Erases up to `limit` of the conversations' messages, and the conversations that have no more. */
+function eraseWhere(seqs: Sql, limit = -1): Sql[] {
+  const messages = sql`
+    SELECT seq FROM messages WHERE conversation IN (${seqs})
+    ORDER BY conversation, seq LIMIT ${limit}`;
   const leases = sql`
     SELECT l.id FROM conversations c JOIN leases l ON conversation_id = c.id WHERE seq IN (${seqs})`;
   return [
-    sql`DELETE FROM search WHERE rowid IN (SELECT seq FROM messages WHERE conversation IN (${seqs}))`,
-    sql`DELETE FROM messages WHERE conversation IN (${seqs})`,
+    sql`DELETE FROM search WHERE rowid IN (${messages})`,
+    sql`DELETE FROM messages WHERE seq IN (${messages})`,
     sql`DELETE FROM activity WHERE conversation IN (${seqs})`,
     sql`DELETE FROM lease_text WHERE lease IN (${leases})`,
     sql`DELETE FROM leases WHERE id IN (${leases})`,
-    sql`DELETE FROM conversations WHERE seq IN (${seqs}) RETURNING 1`,
+    sql`DELETE FROM conversations AS c
+        WHERE seq IN (${seqs}) AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation = c.seq)
+        RETURNING 1`,
   ];
 }
 
@@ -88,11 +109,13 @@ async function rewriteSearchIndex(database: Database, signal?: AbortSignal): Pro
   }
 }
 
-/** The log still holds the pages as they were. A reader, such as a backup, can delay this. */
-async function emptyWriteAheadLog(database: Database): Promise<void> {
-  for (let tries = 0; database.path && tries < 50; tries++) {
+/** The log still holds the pages as they were. A reader, such as a backup, can prevent this. */
+async function emptyWriteAheadLog(database: Database): Promise<boolean> {
+  if (!database.path) return true;
+  for (let tries = 0; tries < 50; tries++) {
     const [result] = await database.read<{ busy: number }>(sql`PRAGMA wal_checkpoint(TRUNCATE)`);
-    if (!result!.busy) return;
+    if (!result!.busy) return true;
     await delay(100);
   }
+  return false;
 }

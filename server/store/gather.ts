@@ -2,11 +2,13 @@ import { delay } from "../timing.ts";
 
 /**
  * Lets calls that come close together share one run of `job`, which gives a result for each item.
- * Runs begin at least `spacingMs` apart, so a lone call does not wait and no call waits longer.
+ * Runs begin at least `spacingMs` apart, so a lone call does not wait and no call waits longer,
+ * unless `queue` holds a run back. It then takes in the calls that come meanwhile.
  */
 export function gather<Item, Result>(
   spacingMs: number,
   job: (items: Item[]) => Promise<Result[]>,
+  queue = (run: () => Promise<Result[]>) => run(),
 ): (item: Item) => Promise<Result> {
   let waiting: Item[] = [];
   let nextRun: Promise<Result[]> | undefined;
@@ -22,6 +24,6 @@ export function gather<Item, Result>(
 
   return async (item) => {
     const index = waiting.push(item) - 1;
-    return (await (nextRun ??= run()))[index]!;
+    return (await (nextRun ??= queue(run)))[index]!;
   };
 }

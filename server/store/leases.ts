@@ -30,6 +30,8 @@ export interface Lease {
 }
 
 const OVERDUE_MS = 2_500;
+const STRIKE_SPACING_MS = 900;
+const MAX_STRIKES = 4;
 
 /**
  * Saves any number of turns in one write. Gives, for each whose lease still stood, whether someone
@@ -82,8 +84,8 @@ function end(endings: Ending[]): Sql[] {
 }
 
 /**
- * Gives a strike to each overdue lease but `ownIds`, and returns those that now have two. One is
- * not enough: while the database was locked or unreachable, living holders could not renew either.
+ * Gives a strike to each overdue lease but `ownIds`, and returns those that are out. A strike never
+ * waits for the lock, so each marks a moment at which a living holder could have renewed.
  */
 export async function strikeOverdueLeases(
   database: Database,
@@ -93,15 +95,14 @@ export async function strikeOverdueLeases(
   if ((await database.read(sql`SELECT 1 FROM leases WHERE ${overdue} LIMIT 1`)).length === 0) {
     return [];
   }
-  const [, abandoned] = await database.write<
-    [unknown[], { id: string; text: string; promptTokens: number }[]]
-  >(
-    sql`UPDATE leases SET strikes = strikes + 1, renewed_at = ${NOW_MS}
-        WHERE ${overdue} AND id NOT IN (SELECT value FROM ${each(ownIds())})`,
-    sql`SELECT id, ${textFrom(0)} AS text, prompt_tokens AS promptTokens
-        FROM leases l WHERE strikes >= 2`,
-  );
-  return abandoned;
+  const struck = await database.writeUnlessLocked(sql`
+    UPDATE leases SET
+      strikes = strikes + 1, renewed_at = ${NOW_MS} - ${OVERDUE_MS - STRIKE_SPACING_MS}
+    WHERE ${overdue} AND id NOT IN (SELECT value FROM ${each(ownIds())}) RETURNING 1`);
+  if (struck.length === 0) return [];
+  return database.read(sql`
+    SELECT id, ${textFrom(0)} AS text, prompt_tokens AS promptTokens
+    FROM leases l WHERE strikes >= ${MAX_STRIKES}`);
 }
 
 /** The lease on the claimed conversation: `null` when it has none, `undefined` when not theirs. */

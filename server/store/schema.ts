@@ -129,6 +129,10 @@ const VERSION_1 = [
     completion_tokens INTEGER NOT NULL,
     PRIMARY KEY (day, user)
   ) WITHOUT ROWID`,
+  sql`CREATE INDEX usage_by_user ON usage (user, day, turns, prompt_tokens, completion_tokens)`,
+
+  // A row for each erasure whose words may still be in the search index or the write-ahead log.
+  sql`CREATE TABLE scrubs_due (seq INTEGER PRIMARY KEY AUTOINCREMENT)`,
 
   sql`CREATE TABLE admin_reads (
     seq INTEGER PRIMARY KEY,

@@ -1,3 +1,5 @@
+import { byteLength } from "../../runtime/bytes.ts";
+import { delay } from "../timing.ts";
 import { type Database, readItems } from "./database.ts";
 import { indexTerms, matchExpression, snippet } from "./search_terms.ts";
 import { each, sql } from "./sql.ts";
@@ -13,7 +15,10 @@ export interface Hit {
 }
 
 const PAGE_SIZE = 50;
-const BATCH_SIZE = 100;
+/** A batch ends at whichever comes first. The process can do nothing else while it is indexed. */
+const BATCH = { messages: 100, bytes: 32_768 };
+/** A search first indexes what has just been said, but does not wait for a long backlog. */
+const CATCH_UP_BATCHES = 10;
 
 /** Messages are indexed in order, so the index's last row says how far that has come. */
 const LAST_INDEXED = sql`coalesce((SELECT rowid FROM search ORDER BY rowid DESC LIMIT 1), 0)`;
@@ -26,8 +31,12 @@ export async function indexNewMessages(database: Database): Promise<boolean> {
   const messages = await readItems<[seq: number, owner: number, content: string]>(
     database,
     sql`SELECT json_array(m.seq, user, content) AS item
-        FROM messages m JOIN conversations c ON c.seq = conversation
-        WHERE m.seq > ${LAST_INDEXED} AND role != 'system' ORDER BY m.seq LIMIT ${BATCH_SIZE}`,
+        FROM (
+          SELECT seq, sum(bytes) OVER (ORDER BY seq) - bytes AS bytes_before FROM (
+            SELECT seq, octet_length(content) AS bytes FROM messages
+            WHERE seq > ${LAST_INDEXED} AND role != 'system' ORDER BY seq LIMIT ${BATCH.messages}))
+        JOIN messages m USING (seq) JOIN conversations c ON c.seq = conversation
+        WHERE bytes_before < ${BATCH.bytes} ORDER BY m.seq`,
   );
   if (messages.length === 0) return false;
   const rows = messages.map(([seq, owner, content]) => [seq, indexTerms(owner, content)]);
@@ -36,7 +45,8 @@ export async function indexNewMessages(database: Database): Promise<boolean> {
     INSERT INTO search (rowid, terms)
     SELECT seq, value ->> 1 FROM ${each(rows)} CROSS JOIN messages ON seq = value ->> 0
     WHERE seq > ${LAST_INDEXED}`);
-  return messages.length === BATCH_SIZE;
+  const bytes = messages.reduce((sum, [, , content]) => sum + byteLength(content), 0);
+  return messages.length === BATCH.messages || bytes >= BATCH.bytes;
 }
 
 /** A user's messages that match, newest first. `next` is the `before` of the following page. */
@@ -48,7 +58,9 @@ export async function searchMessages(
 ): Promise<{ hits: Hit[]; next: number | undefined }> {
   const expression = matchExpression(user, query);
   if (!expression) return { hits: [], next: undefined };
-  await indexNewMessages(database);
+  for (let batch = 0; batch < CATCH_UP_BATCHES && await indexNewMessages(database); batch++) {
+    await delay(0);
+  }
   const rows = await readItems<Omit<Hit, "snippet"> & { seq: number; content: string }>(
     database,
     sql`SELECT json_object('conversationId', c.id, 'title', title, 'messageId', m.id, 'role', role,

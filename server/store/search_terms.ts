@@ -16,16 +16,17 @@ const SNIPPET = { before: 40, length: 160 };
 export function indexTerms(owner: number, text: string): string {
   const words = new Set<string>();
   for (const [run, unspaced] of fold(text).matchAll(RUNS)) {
-    if (!unspaced) words.add(clip(run));
-    // The last character stands alone too, so that every character starts some term.
-    else for (const pair of [...pairs(run), [...run].at(-1)!]) words.add(pair);
+    if (!unspaced) words.add(clip(run)).add(initial(run));
+    else for (const term of [...pairs(run), ...run]) words.add(term);
   }
   return [...words].map((word) => `${owner}x${word}`).join(" ");
 }
 
 /** The FTS5 query for what a user typed. Empty when that holds no word. */
 export function matchExpression(owner: number, query: string): string {
-  return queryWords(query).map((word) => `"${owner}x${word}"*`).join(" ");
+  // Too many words start with one character to gather them all, so initials are terms of their own.
+  return [...new Set(queryWords(query))]
+    .map((word) => `"${owner}x${word}"${word === initial(word) ? "" : "*"}`).join(" ");
 }
 
 /** The part of `text` around the first word of `query`. */
@@ -54,6 +55,10 @@ function fold(text: string): string {
 function pairs(run: string): string[] {
   const characters = [...run];
   return characters.slice(1).map((character, index) => characters[index] + character);
+}
+
+function initial(word: string): string {
+  return String.fromCodePoint(word.codePointAt(0)!);
 }
 
 function clip(word: string): string {

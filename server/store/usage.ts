@@ -13,10 +13,21 @@ export interface UsageRow {
 
 const USER = sql`'userId', id, 'username', username`;
 
+// Each reads the rows in the order of its key, so that they need no sorting to be summed.
 const GROUPINGS = {
-  "day": { fields: sql`'day', day`, key: sql`day`, order: sql`day` },
-  "user": { fields: USER, key: sql`user`, order: sql`prompt + completion DESC, user` },
-  "day,user": { fields: sql`'day', day, ${USER}`, key: sql`day, user`, order: sql`day, user` },
+  "day": { fields: sql`'day', day`, rows: sql`usage`, key: sql`day`, order: sql`day` },
+  "user": {
+    fields: USER,
+    rows: sql`users CROSS JOIN usage ON user = seq`,
+    key: sql`seq`,
+    order: sql`prompt + completion DESC, user`,
+  },
+  "day,user": {
+    fields: sql`'day', day, ${USER}`,
+    rows: sql`usage`,
+    key: sql`day, user`,
+    order: sql`day, user`,
+  },
 };
 
 /** The current UTC date. */
@@ -41,7 +52,7 @@ export function readUsage(
   database: Database,
   { by, from, to }: { by: keyof typeof GROUPINGS; from: string; to: string },
 ): Promise<UsageRow[]> {
-  const { fields, key, order } = GROUPINGS[by];
+  const { fields, rows, key, order } = GROUPINGS[by];
   return readItems(
     database,
     sql`SELECT json_object(${fields},
@@ -49,7 +60,7 @@ export function readUsage(
         FROM (
           SELECT day, user, sum(turns) AS turns,
             sum(prompt_tokens) AS prompt, sum(completion_tokens) AS completion
-          FROM usage WHERE day BETWEEN ${from} AND ${to} GROUP BY ${key})
+          FROM ${rows} WHERE day BETWEEN ${from} AND ${to} GROUP BY ${key})
         JOIN users ON seq = user ORDER BY ${order}`,
   );
 }
