@@ -18,6 +18,8 @@ export async function startRig(env = {}, dataFolder) {
       METRICS_PORT: "0",
       DATABASE_URL: `file:${data}/chat.db`,
       INFERENCE_BASE_URL: model.url,
+      // Bun's drain waits for connections that were opened and never used.
+      DRAIN_SECONDS: "2",
       CHAT_MAX_STREAMS_PER_USER: "1000",
       CHAT_MAX_TURNS_PER_MINUTE: "1000000",
       ...env,
