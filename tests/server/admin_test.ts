@@ -217,3 +217,18 @@ Deno.test("administration", async (t) => {
     assertEquals((await chat.command(["backup", "checked.db"])).stderr, "");
   });
 });
+
+Deno.test("a long usage report has each day once, and a far-off date is refused", async () => {
+  await using chat = await startChat();
+  const admin = await chat.signIn("admin");
+  const days = [1, 2, 5, 6, 7, 26, 31].map((day) => `2026-01-${String(day).padStart(2, "0")}`);
+  await chat.database.write(
+    ...days.map((day) => sql`INSERT INTO usage VALUES (${day}, 1, 1, 2, 3)`),
+  );
+
+  const path = "/api/admin/usage?by=day,user&from=2025-12-22&to=2026-01-31";
+  assertEquals((await admin.get(path)).map(({ day }) => day), days);
+  const lines = (await admin.get(`${path}&format=csv`)).trim().split("\r\n");
+  assertEquals(lines.map((line) => line.split('"')[1]), ["day", ...days]);
+  assertEquals((await admin.call("GET", "/api/admin/usage?to=-271821-05")).status, 400);
+});

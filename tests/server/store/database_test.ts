@@ -5,6 +5,7 @@ import { openDatabase } from "../../../server/store/database.ts";
 import { MIGRATIONS } from "../../../server/store/schema.ts";
 import { indexTerms, matchExpression } from "../../../server/store/search_terms.ts";
 import { each, sql } from "../../../server/store/sql.ts";
+import { listen } from "../../support/listen.ts";
 import { sleep } from "../../support/model.ts";
 import { temporaryFolder } from "../../support/process.ts";
 
@@ -120,4 +121,12 @@ Deno.test("any text finds itself in its owner's index, and in no one else's", as
     }),
     { seed: 1 },
   );
+});
+
+Deno.test("a database server's redirect is not followed", async () => {
+  let followed = false;
+  await using elsewhere = listen(() => (followed = true, new Response()));
+  await using server = listen(() => Response.redirect(elsewhere.url, 307));
+  await assertRejects(() => openDatabase({ url: server.url }));
+  assert(!followed);
 });

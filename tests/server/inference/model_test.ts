@@ -1,0 +1,32 @@
+import { assertEquals, assertRejects } from "@std/assert";
+import { createBackend } from "../../../server/inference/backend.ts";
+import { createModel } from "../../../server/inference/model.ts";
+import { delta, DONE, says, startModel } from "../../support/model.ts";
+
+function ask({ url }, tools = []) {
+  const config = { contextTokens: 1_000, firstTokenMs: 10_000, stallMs: 10_000 };
+  const history = ["user", "assistant", "user"].map((role) => ({ role, content: "Hello" }));
+  return createModel(createBackend({ baseUrl: url }), config)({
+    prompt: { system: "", history, toolRounds: [] },
+    tools,
+    signal: new AbortController().signal,
+    onText() {},
+    onToolsRefused() {},
+    usage: { promptTokens: 0, completionTokens: 0 },
+  });
+}
+
+Deno.test("a reply that the backend filtered out is not asked for again", async () => {
+  await using backend = startModel(() => [delta({}, "content_filter"), DONE]);
+  await assertRejects(() => ask(backend), Error, "content filter");
+  assertEquals(backend.requests.length, 1);
+});
+
+Deno.test("tools that fill the window do not cost the conversation its history", async () => {
+  await using backend = startModel(() => says("ok"));
+  await ask(backend, [{
+    type: "function",
+    function: { name: "t", description: "x".repeat(9_000) },
+  }]);
+  assertEquals(backend.requests[0].messages.length, 3);
+});
