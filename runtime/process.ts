@@ -1,6 +1,7 @@
 import process from "node:process";
-import { text } from "node:stream/consumers";
-import { parseArgs, parseEnv } from "node:util";
+import { arrayBuffer } from "node:stream/consumers";
+import { parseArgs } from "node:util";
+import { parseEnvFile } from "./env_file.ts";
 import { type Environment, processEnvironment } from "./environment.ts";
 import { fileSize, readTextFile } from "./files.ts";
 import { SettingError } from "./settings.ts";
@@ -10,17 +11,37 @@ export { parseArgs };
 /** The process's variables, over those of a `.env` file in the working folder. */
 export function loadEnvironment(): Environment {
   if (fileSize(".env") === undefined) return processEnvironment;
+  const file = parseEnvFile(readEnvFile());
+  refuseMisreadByBun(file);
+  return (name) => processEnvironment(name) ?? file.get(name);
+}
+
+function readEnvFile(): string {
   try {
-    const file = parseEnv(readTextFile(".env"));
-    return (name) => processEnvironment(name) ?? file[name];
+    return readTextFile(".env");
   } catch (cause) {
     throw new SettingError("Cannot read .env: save it as UTF-8 and check its mode", { cause });
   }
 }
 
-/** All of standard input, as text. */
-export function readStandardInput(): Promise<string> {
-  return text(process.stdin);
+/** Unless told not to, Bun puts .env into the process's variables, expanding $ and cutting at #. */
+function refuseMisreadByBun(file: Map<string, string>): void {
+  if (!process.versions.bun || process.execArgv.includes("--no-env-file")) return;
+  for (const [name, value] of file) {
+    if (/[$#]/.test(value) && (processEnvironment(name) ?? value) !== value) {
+      throw new SettingError(`Bun may have altered ${name} of .env: run "bun --no-env-file"`);
+    }
+  }
+}
+
+/** All of standard input, without a byte order mark. Bytes that are not UTF-8 are an error. */
+export async function readStandardInput(): Promise<string> {
+  const bytes = await arrayBuffer(process.stdin);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error("Cannot read standard input: send it as UTF-8", { cause });
+  }
 }
 
 /** Writes to standard output exactly what it is given. */

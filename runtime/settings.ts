@@ -70,7 +70,9 @@ export function readSecret(environment: Environment, name: string): string | und
   if (direct && path) throw new SettingError(`Set ${name} or ${name}_FILE, not both`);
   const secret = path ? readSecretFile(path, `${name}_FILE`) : direct;
   // Caught here, because the error that `Headers` throws for such a value would quote it.
-  if (secret && /\p{Cc}/u.test(secret)) throw new SettingError(`${name} must be one line of text`);
+  if (secret && /[\p{Cc}\p{Cf}]/u.test(secret)) {
+    throw new SettingError(`${name} must be one line of text, with no invisible characters`);
+  }
   return secret;
 }
 
