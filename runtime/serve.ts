@@ -15,7 +15,7 @@ export interface Listener {
   url: string;
   /** Takes no more connections, and resolves when the open requests have been answered. */
   drain(): Promise<void>;
-  /** Ends every connection at once. */
+  /** Ends every connection at once. After `drain`, Deno can only wait for them to end. */
   close(): Promise<void>;
 }
 
@@ -58,6 +58,7 @@ function serveOnBun(handler: Handler, { host, port }: Address): Listener {
 }
 
 function serveOnDeno(handler: Handler, { host, port }: Address): Listener {
+  let draining = false;
   const closing = new AbortController();
   const server = Deno.serve(
     { hostname: host, port, signal: closing.signal, onListen() {} },
@@ -65,9 +66,13 @@ function serveOnDeno(handler: Handler, { host, port }: Address): Listener {
   );
   return {
     url: httpOrigin(host, server.addr.port),
-    drain: () => server.shutdown(),
+    drain() {
+      draining = true;
+      return server.shutdown();
+    },
     close() {
-      closing.abort();
+      // `shutdown` gives up the server's handle, and aborting without it is an uncaught error.
+      if (!draining) closing.abort();
       return server.finished;
     },
   };
