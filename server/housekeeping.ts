@@ -16,8 +16,14 @@ export function startHousekeeping(
   retentionDays: number | undefined,
   log: Log,
 ): () => Promise<unknown> {
+  let indexedWrites = -1;
+
+  /** Each process indexes after its own writes, so an idle one asks nothing of the database. */
   async function index(signal: AbortSignal): Promise<void> {
+    const { writes } = database;
+    if (writes === indexedWrites) return;
     while (!signal.aborted && await indexNewMessages(database)) await delay(0);
+    indexedWrites = writes;
   }
 
   async function clean(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { delay } from "../timing.ts";
+import { giveWay } from "../../runtime/give_way.ts";
 import { type Database, readItems } from "./database.ts";
 import { each, jsonArray, jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
 
@@ -72,7 +72,7 @@ export async function listConversations(
 async function readInSteps(database: Database, seqs: number[]): Promise<Conversation[]> {
   const found: Conversation[] = [];
   while (seqs.length > 0) {
-    await delay(0);
+    await giveWay();
     const step = sql`
       SELECT ${CONVERSATION} AS item
       FROM ${each(seqs.splice(0, ROWS_AT_ONCE))} CROSS JOIN conversations c ON seq = value`;

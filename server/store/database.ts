@@ -18,6 +18,8 @@ export interface DatabaseConfig {
 export interface Database {
   /** The file, unless a server holds the data. */
   path: string | undefined;
+  /** How many transactions this process has tried. */
+  writes: number;
   /** Runs one statement outside a transaction. */
   read<Row>(query: Sql): Promise<Row[]>;
   /** Runs the statements as one transaction, and gives each one's rows. */
@@ -78,10 +80,14 @@ function wrap(url: string, authToken: string | undefined): Database {
   const shared = new Map<unknown, (item: never) => Promise<unknown>>();
   const database: Database = {
     path: databasePath(url),
+    writes: 0,
     read: async <Row>(query: Sql) =>
       (await whenUnlocked(() => connection.execute(query))).rows as Row[],
-    write: async <Rows>(...statements: Sql[]) =>
-      (await whenUnlocked(() => connection.batch(statements))).map(({ rows }) => rows) as Rows,
+    async write<Rows>(...statements: Sql[]) {
+      const results = await whenUnlocked(() => connection.batch(statements))
+        .finally(() => database.writes++);
+      return results.map(({ rows }) => rows) as Rows;
+    },
     share<Item, Result>(job: SharedJob<Item, Result>, item: Item) {
       if (!shared.has(job)) {
         shared.set(

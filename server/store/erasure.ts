@@ -9,7 +9,7 @@ interface Changes {
 
 /** Few, because the process can do nothing else while a batch is being overwritten. */
 const BATCH = { conversations: 5, messages: 50 };
-const INDEX_PAGES_AT_ONCE = 50;
+const INDEX_PAGES_AT_ONCE = 100;
 
 /** Erases the conversations last updated before `cutoff`, and gives their number. */
 export async function eraseOlderThan(

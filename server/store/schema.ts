@@ -89,6 +89,8 @@ const VERSION_1 = [
 
   // One row for each message, by its `seq`. See search_terms.ts for what a term is.
   sql`CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = ascii, detail = none, columnsize = 0)`,
+  // FTS5 merges a fixed number of pages at a time, so small pages keep each merge short.
+  sql`INSERT INTO search (search, rank) VALUES ('pgsz', 1000)`,
 
   // A turn in progress. Its `id` becomes the answer's.
   sql`CREATE TABLE leases (
