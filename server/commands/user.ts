@@ -66,8 +66,9 @@ async function findId(database: Database, name: string): Promise<string> {
 }
 
 async function readPassword(): Promise<string> {
-  // Only the line's end goes: a space can be part of a password.
-  const line = (await readStandardInput()).replace(/[\r\n]+$/, "");
+  const line = (await readStandardInput()).replace(/[\r\n]\s*$/, "");
+  // It may be a slip, or part of the password, and a wrong guess would lock the user out.
+  if (line !== line.trim()) throw new Error("The password begins or ends with a space: remove it");
   return check("The password on standard input", passwordSchema, line);
 }
 

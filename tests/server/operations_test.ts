@@ -84,9 +84,9 @@ Deno.test("operating a running server", async (t) => {
       return stdout;
     };
     const bob = chat.client();
-    await succeeds("add bob --admin --service", "\uFEFF pass word \r\n");
+    await succeeds("add bob --admin --service", "\uFEFFpass word\r\n");
     assertMatch(await succeeds("list"), /\tbob\tlocal,admin,service\n/);
-    assertEquals((await bob.logIn("bob", " pass word ")).status, 200);
+    assertEquals((await bob.logIn("bob", "pass word")).status, 200);
     await succeeds("admin BOB off");
     assertEquals((await bob.get("/api/me")).isAdmin, false);
     await succeeds("password bob", PASSWORD);
@@ -98,6 +98,7 @@ Deno.test("operating a running server", async (t) => {
     const cases = [
       ["add ann", PASSWORD, "taken"],
       ["add cy", "short\n", "The password on standard input must have 8 to 256"],
+      ["add cy", "pass word \n", "begins or ends with a space"],
       ["add cy password-as-argument", "", "Usage"],
       ["disable nobody", "", 'no user "nobody"'],
     ];
