@@ -86,8 +86,14 @@ export function createEventStreams(sessions: SessionWatch, maxPerUser: number): 
         else if (now - sentAt >= STALLED_READER_MS) cutOff();
       },
     };
-    const onChange = () => sentPieces === 0 || answer.outcome ? stream.flush() : flushSoon(stream);
     const unwatch = sessions.watch(session, cutOff);
+
+    function onChange(): void {
+      // Tokens that come this slowly would wait for a write that they have to themselves anyway.
+      const isSlow = Date.now() - sentAt > FLUSH_INTERVAL_MS;
+      if (sentPieces === 0 || isSlow || answer.outcome) stream.flush();
+      else flushSoon(stream);
+    }
 
     function send(frames: string): void {
       if (!frames) return;
