@@ -22,7 +22,7 @@ const FAULTS = {
   bodies: badBodies,
 };
 
-const USAGE = `Usage: deno task faults [--seed N] [--quick] [--soak] [FAULT...]
+const USAGE = `Usage: deno task test:faults [--seed N] [--quick] [--soak] [FAULT...]
 
 Faults: ${Object.keys(FAULTS).join(", ")}. Default: all.
   --quick  Fewer and shorter faults, side by side
