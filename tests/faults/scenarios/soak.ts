@@ -8,7 +8,8 @@ import { startRig } from "../rig.ts";
 const USERS = 12;
 const WARM_UP_PERIODS = 2;
 const PERIODS = 10;
-/** How far above its level after the warm-up the memory at rest may end. */
+const PERIOD_MS = 60_000;
+/** How far above its level in the first minutes the memory may end. */
 const TOLERANCE = 1.2;
 
 const nextOrder = (random) => ({
@@ -17,16 +18,15 @@ const nextOrder = (random) => ({
   ending: random.chance(0.05) ? "close" : "finish",
 });
 
-/** Steady load for ten minutes. Memory at rest must return to where the warm-up left it. */
-export async function soak(random, quick) {
+/** Steady load for ten minutes, after a warm-up. Memory must not climb. */
+export async function soak(random) {
   await using rig = await startRig();
-  const periodMs = quick ? 3_000 : 60_000;
 
   async function work(periods) {
     await using _load = startLoad(rig, random, { users: USERS, pauseMs: 100, nextOrder });
     const samples = [];
     while (samples.length < periods) {
-      await sleep(periodMs);
+      await sleep(PERIOD_MS);
       const visitor = createClient(rig.server.url);
       await rig.logIn(visitor);
       await visitor.call("POST", "/api/auth/logout");
@@ -38,19 +38,22 @@ export async function soak(random, quick) {
 
   /** A runtime collects garbage, and gives pages back, some time after the work has ended. */
   async function rest() {
-    await sleep(periodMs);
+    await sleep(PERIOD_MS);
     return await rig.megabytes();
   }
 
   const atStart = await rig.megabytes();
   await work(WARM_UP_PERIODS);
-  const level = await rest();
+  const before = await rest();
   const underLoad = await work(PERIODS);
   const after = await rest();
 
-  const memory = `MB resident: ${atStart} at the start, ${level} at rest after the warm-up, ` +
+  const memory = `MB resident: ${atStart} at the start, ${before} at rest after the warm-up, ` +
     `${underLoad.join(" ")} under load, ${after} at rest afterwards`;
   const results = [memory, await rig.assertNoLeak(USERS), await audit(rig)];
-  assert(after <= level * TOLERANCE, `Memory did not return to its level: ${results.join("; ")}`);
+  // The level is taken under load: at rest, V8 gives back some 60 MB on some occasions only.
+  const level = Math.max(...underLoad.slice(0, 2));
+  const end = Math.max(...underLoad.slice(-2), after);
+  assert(end <= level * TOLERANCE, `Memory climbed: ${results.join("; ")}`);
   return results;
 }
