@@ -59,7 +59,7 @@ interface Running {
 }
 
 /** A client that has just hung up can be back before its old connection is seen to close. */
-const HANG_UP_GRACE_MS = 250;
+const HANG_UP_GRACE_MS = 150;
 /** Time for the lease keeper to try twice more to store an answer. */
 const SECOND_TRY_MS = 2_500;
 const SECOND_TRY_POLL_MS = 250;
@@ -79,22 +79,20 @@ export function createTurns(options: TurnsOptions): Turns {
 
   async function settle(claim: Claim): Promise<void> {
     const local = findRunning(claim);
-    if (!local) await watchLease(database, claim, wasRenewed);
-    else if (local.turn.signal.aborted) await local.finished;
+    if (!local) return void await watchLease(database, claim, wasRenewed);
+    await finishesWithin(local.finished, HANG_UP_GRACE_MS);
+    if (local.turn.signal.aborted) await local.finished;
+  }
+
+  function awaitHangUp(user: number): Promise<boolean> {
+    const theirs = [...running.values()].filter(({ turn }) => turn.claim.user === user);
+    return finishesWithin(Promise.race(theirs.map(({ finished }) => finished)), HANG_UP_GRACE_MS);
   }
 
   async function admit(request: TurnRequest): Promise<HistoryEntry[]> {
     let result = await admitTurn(database, request);
     if (result === "busy" || result === "streams") {
-      const { id, user } = request.claim;
-      const blockers = [...running.values()].filter(({ turn: { claim } }) =>
-        result === "busy" ? claim.id === id : claim.user === user
-      );
-      await finishesWithin(
-        Promise.race(blockers.map(({ finished }) => finished)),
-        HANG_UP_GRACE_MS,
-      );
-      if (result === "busy") await settle(request.claim);
+      await (result === "busy" ? settle(request.claim) : awaitHangUp(request.claim.user));
       result = await admitTurn(database, request);
     }
     return typeof result === "string" ? refuse(result, limits) : result;

@@ -36,6 +36,13 @@ Deno.test("a turn", async (t) => {
     assertEquals(await outline(user, turn.id), ["first", "Hel (cut)", "second", "whole"]);
   });
 
+  await t.step("shows its text to a read that overtakes the disconnect", async () => {
+    model.reply = paused(["Hel"]);
+    const turn = await (await user.begin("first")).reach("Hel");
+    const [messages] = await Promise.all([outline(user, turn.id), turn.hangUp()]);
+    assertEquals(messages, ["first", "Hel (cut)"]);
+  });
+
   await t.step(
     "goes on when resumable, and is picked up with nothing missing or doubled",
     async () => {

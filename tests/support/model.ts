@@ -65,7 +65,8 @@ export function startModel(reply = standIn) {
     if (new URL(request.url).pathname === "/v1/models") {
       return Response.json({ data: model.names.map((id) => ({ id })) });
     }
-    const body = await request.json();
+    const body = await request.json().catch(() => undefined);
+    if (!body) return new Response(null, { status: 400 });
     const seen = { ...body, authorization: request.headers.get("authorization"), aborted: false };
     model.requests.push(seen);
     const frames = await model.reply(body, request);
