@@ -1,4 +1,4 @@
-import { giveWay } from "../../runtime/give_way.ts";
+import { delay } from "../timing.ts";
 import { type Database, readItems } from "./database.ts";
 import { each, jsonArray, jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
 
@@ -39,7 +39,7 @@ export const MESSAGE_FIELDS: Sql = sql`
 const CONVERSATION = sql`json_object(${CONVERSATION_FIELDS},
   'lastMessage', json_object('role', last_role, 'content', last_content))`;
 
-const ROWS_AT_ONCE = 500;
+const ROWS_AT_ONCE = 1_000;
 
 /** The condition that conversation `c` is the claimed one, is the claimant's and is not deleted. */
 export function owned({ id, user }: Claim): Sql {
@@ -72,7 +72,7 @@ export async function listConversations(
 async function readInSteps(database: Database, seqs: number[]): Promise<Conversation[]> {
   const found: Conversation[] = [];
   while (seqs.length > 0) {
-    await giveWay();
+    await delay(0);
     const step = sql`
       SELECT ${CONVERSATION} AS item
       FROM ${each(seqs.splice(0, ROWS_AT_ONCE))} CROSS JOIN conversations c ON seq = value`;

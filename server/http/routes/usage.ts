@@ -1,14 +1,14 @@
 import { stringify } from "csv-stringify/sync";
 import * as v from "valibot";
-import { giveWay } from "../../../runtime/give_way.ts";
 import { Refusal } from "../../errors.ts";
 import { readUsage, today, type UsageRow } from "../../store/usage.ts";
+import { delay } from "../../timing.ts";
 import { readQuery } from "../input.ts";
 import { download, type UserRoutes } from "../route.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_DAYS = 366;
-const DAYS_AT_ONCE = 5;
+const DAYS_AT_ONCE = 10;
 const DATE_HINT = "must be a date like 2027-01-31";
 const COLUMNS = {
   day: ["day"],
@@ -40,7 +40,7 @@ export const usageRoutes: UserRoutes = {
     const days = by === "day,user" ? DAYS_AT_ONCE : MAX_DAYS;
     const parts: string[] = [];
     for (const period of periods(from, to, days)) {
-      if (parts.length > 0) await giveWay();
+      if (parts.length > 0) await delay(0);
       const rows = await readUsage(database, { by, ...period });
       parts.push(
         format === "csv" ? toCsv(rows, by, parts.length === 0) : JSON.stringify(rows).slice(1, -1),
