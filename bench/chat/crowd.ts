@@ -6,6 +6,7 @@ import { type Rows, type Runtime, start } from "./stage.ts";
 /** Each answer outlasts the time over which they begin, so all are open at once for some seconds. */
 const WAVES: Wave[] = [
   { streams: 2_000, rate: 2, tokens: 20, spreadMs: 5_000 },
+  { streams: 2_000, rate: 5, tokens: 50, spreadMs: 5_000 },
   { streams: 2_000, rate: 10, tokens: 100, spreadMs: 5_000 },
 ];
 
