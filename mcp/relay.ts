@@ -1,4 +1,5 @@
 import { knownLength, readBody, sentOnce } from "../runtime/body.ts";
+import { openChunkReader } from "../runtime/chunk_reader.ts";
 import { Denial } from "./denial.ts";
 import { type Caller, type Exchange, REQUEST_ID_HEADER } from "./exchange.ts";
 import { MAX_BATCH_SIZE, namesForLog, readPayload } from "./messages.ts";
@@ -78,13 +79,13 @@ export async function relay(
     }
 
     const allowed = answer.ok && mayListTools ? route.allowedTools : undefined;
-    const answerBody = await passBody(answer, isEventStream(answerHeaders), allowed);
-    return new Response(
-      answerBody instanceof ReadableStream
-        ? relayStream(answerBody, { caller, record, listens }, dependencies)
-        : answerBody,
-      { status, headers: answerHeaders },
-    );
+    const isEvents = isEventStream(answerHeaders);
+    let answerBody = await passBody(answer, isEvents, allowed);
+    if (answerBody instanceof ReadableStream) {
+      const reader = isEvents && !allowed ? openChunkReader(answerBody) : answerBody.getReader();
+      answerBody = relayStream(reader, { caller, record, listens }, dependencies);
+    }
+    return new Response(answerBody, { status, headers: answerHeaders });
   });
 }
 

@@ -1,3 +1,4 @@
+import type { ChunkReader } from "../runtime/chunk_reader.ts";
 import type { Log } from "../runtime/log.ts";
 import type { Caller, RequestRecord } from "./exchange.ts";
 import type { Revocation } from "./revocation.ts";
@@ -27,11 +28,10 @@ export interface StreamOwner {
  * error outside the log, and a client can tell all the same, since its message is not whole.
  */
 export function relayStream(
-  source: ReadableStream<Uint8Array>,
+  reader: ChunkReader,
   { caller, record: { requestId, route, key }, listens }: StreamOwner,
   { revocation, now, log }: StreamDependencies,
 ): ReadableStream<Uint8Array> {
-  const reader = source.getReader();
   let open = true;
   let stopWatching: (() => void) | undefined;
   let expiry: ReturnType<typeof setTimeout> | undefined;

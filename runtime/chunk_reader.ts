@@ -1,6 +1,6 @@
 /** Reads a body as it arrives. */
 export interface ChunkReader {
-  /** The next bytes, which are good until the next call. */
+  /** The next bytes. */
   read(): Promise<{ done: boolean; value?: Uint8Array | undefined }>;
   cancel(): Promise<void>;
 }
@@ -17,10 +17,10 @@ export function openChunkReader(body: ReadableStream<Uint8Array>): ChunkReader {
   let buffer = new ArrayBuffer(BUFFER_BYTES);
   return {
     async read() {
-      const result = await reader.read(new Uint8Array(buffer));
+      const { done, value } = await reader.read(new Uint8Array(buffer));
       // Each read takes the buffer away, and gives it back under the bytes.
-      if (result.value) buffer = result.value.buffer;
-      return result;
+      if (value) buffer = value.buffer;
+      return { done, value: value?.slice() };
     },
     cancel: () => reader.cancel(),
   };

@@ -4,6 +4,7 @@ import { createMetrics, type Metrics } from "./metrics.ts";
 import { onSignal, resourceUsage, writeStandardOutput } from "./process.ts";
 import { type Address, type Handler, type Listener, serve } from "./serve.ts";
 import { integer, readSetting, SettingError, text } from "./settings.ts";
+import { finishesWithin } from "./timing.ts";
 
 /** What a process serves. */
 export interface Service {
@@ -58,10 +59,10 @@ export async function runService(
     await stopRequested;
     log("info", "draining");
     const drained = listener.drain().then(() => service.drain?.());
-    await within(drainSeconds * 1000, drained);
+    await finishesWithin(drained, drainSeconds * 1000);
     await service.close?.();
     // What `close` has just ended still has to reach the callers.
-    await within(500, drained);
+    await finishesWithin(drained, 500);
     log("info", "stopped");
   } finally {
     flush();
@@ -87,8 +88,4 @@ function createProcessMetrics(): Metrics {
   metrics.observe("process_cpu_seconds_total", "counter", "CPU time used.", cpu);
   metrics.observe("process_resident_memory_bytes", "gauge", "Resident memory.", memory);
   return metrics;
-}
-
-function within(ms: number, work: Promise<void>): Promise<unknown> {
-  return Promise.race([work, new Promise((resolve) => setTimeout(resolve, ms))]);
 }

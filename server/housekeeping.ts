@@ -1,10 +1,10 @@
 import type { Log } from "../runtime/log.ts";
+import { delay, repeat } from "../runtime/timing.ts";
 import { reasonOf } from "./errors.ts";
 import type { Database } from "./store/database.ts";
 import { eraseOlderThan, scrub } from "./store/erasure.ts";
 import { indexNewMessages } from "./store/search.ts";
 import { deleteExpired } from "./store/sessions.ts";
-import { delay, repeat } from "./timing.ts";
 
 const INDEX_INTERVAL_MS = 1_000;
 const SCRUB_INTERVAL_MS = 60_000;

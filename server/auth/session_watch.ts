@@ -1,8 +1,8 @@
 import type { Log } from "../../runtime/log.ts";
+import { repeat } from "../../runtime/timing.ts";
 import { reasonOf } from "../errors.ts";
 import type { Database } from "../store/database.ts";
 import { endedSessions, type Session } from "../store/sessions.ts";
-import { repeat } from "../timing.ts";
 
 /** Tells long-running work when the login behind it has ended, in whichever process that was. */
 export interface SessionWatch {

@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
 import type { Log } from "../../runtime/log.ts";
+import { delay, repeat } from "../../runtime/timing.ts";
 import { Failure, reasonOf } from "../errors.ts";
 import type { Database } from "../store/database.ts";
 import { gather } from "../store/gather.ts";
 import { type Ending, type Renewal, saveTurns, strikeOverdueLeases } from "../store/leases.ts";
 import { estimateTokens } from "../text.ts";
-import { delay, repeat } from "../timing.ts";
 import type { Turn } from "./turn.ts";
 
 /** Keeps this process's turns in the database, and closes those of processes that died. */

@@ -1,7 +1,7 @@
+import { delay } from "../../runtime/timing.ts";
 import type { Claim } from "../store/conversations.ts";
 import type { Database } from "../store/database.ts";
 import { findLease, type Lease, readProgress } from "../store/leases.ts";
-import { delay } from "../timing.ts";
 import { Answer } from "./answer.ts";
 
 const POLL_MS = 200;

@@ -1,5 +1,6 @@
 import type { Log } from "../../runtime/log.ts";
 import type { Metrics } from "../../runtime/metrics.ts";
+import { delay, finishesWithin } from "../../runtime/timing.ts";
 import type { SessionWatch } from "../auth/session_watch.ts";
 import { Failure, notFound, reasonOf, Refusal } from "../errors.ts";
 import type { Backend } from "../inference/backend.ts";
@@ -15,7 +16,6 @@ import type { Claim } from "../store/conversations.ts";
 import type { Database } from "../store/database.ts";
 import { findLease, readProgress, requestStop } from "../store/leases.ts";
 import type { Session } from "../store/sessions.ts";
-import { delay, finishesWithin } from "../timing.ts";
 import type { Answer, Outcome } from "./answer.ts";
 import type { LeaseKeeper } from "./lease_keeper.ts";
 import { mirrorAnswer, wasRenewed, watchLease } from "./other_replicas.ts";

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { readBody } from "../../runtime/body.ts";
 import { integer } from "../../runtime/settings.ts";
+import { finishesWithin } from "../../runtime/timing.ts";
 import { notFound, Refusal } from "../errors.ts";
-import { finishesWithin } from "../timing.ts";
 
 /** Room for the longest message with every character written as an escaped surrogate pair. */
 const MAX_BODY_BYTES = 131_072;

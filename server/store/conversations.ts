@@ -1,4 +1,4 @@
-import { delay } from "../timing.ts";
+import { delay } from "../../runtime/timing.ts";
 import { type Database, readItems } from "./database.ts";
 import { each, jsonArray, jsonBoolean, type Sql, sql, timestamp } from "./sql.ts";
 

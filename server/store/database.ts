@@ -1,5 +1,5 @@
+import { delay } from "../../runtime/timing.ts";
 import { Failure, reasonOf } from "../errors.ts";
-import { delay } from "../timing.ts";
 import { connect, databasePath, isBusy } from "./connection.ts";
 import { gather } from "./gather.ts";
 import { migrate, schemaVersion } from "./migrate.ts";

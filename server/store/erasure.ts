@@ -1,4 +1,4 @@
-import { delay } from "../timing.ts";
+import { delay } from "../../runtime/timing.ts";
 import type { Database } from "./database.ts";
 import { type Sql, sql, timestamp } from "./sql.ts";
 import { updateAccount, userSeq } from "./users.ts";

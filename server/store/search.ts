@@ -1,5 +1,5 @@
 import { byteLength } from "../../runtime/bytes.ts";
-import { delay } from "../timing.ts";
+import { delay } from "../../runtime/timing.ts";
 import { type Database, readItems } from "./database.ts";
 import { indexTerms, matchExpression, snippet } from "./search_terms.ts";
 import { each, sql } from "./sql.ts";

@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import * as v from "valibot";
+import { delay } from "../../../runtime/timing.ts";
 import { Refusal } from "../../errors.ts";
 import { readUsage, today, type UsageRow } from "../../store/usage.ts";
-import { delay } from "../../timing.ts";
 import { readQuery } from "../input.ts";
 import { download, type UserRoutes } from "../route.ts";
 

@@ -7,7 +7,8 @@ export function delay(ms: number): Promise<void> {
 export function finishesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms, false);
-    work.finally(() => (clearTimeout(timer), resolve(true)));
+    const finish = () => (clearTimeout(timer), resolve(true));
+    work.then(finish, finish);
   });
 }
 
