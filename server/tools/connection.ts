@@ -14,7 +14,9 @@ export interface ToolConnection {
 
 /** Where the tools are. With a key the URL is a gateway's route; without, a tool server's. */
 export interface ToolEndpoint {
+  /** Where MCP requests are sent. */
   url: string;
+  /** The key of that route. */
   gatewayApiKey?: string | undefined;
 }
 
