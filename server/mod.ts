@@ -11,6 +11,9 @@
  * );
  * ```
  *
+ * On Bun, serve it with `idleTimeout: 0`, and start the process with
+ * `BUN_CONFIG_MAX_HTTP_REQUESTS=65535`: Bun otherwise runs only 256 requests to the model at once.
+ *
  * @module
  */
 export type { Environment } from "../runtime/environment.ts";

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { readBody } from "../../runtime/body.ts";
-import { createTokenSource, type TokenSourceOptions } from "../../sdk/token_source.ts";
+import { createTokenSource, TokenError, type TokenSourceOptions } from "../../sdk/token_source.ts";
+import { withToken } from "../with_token.ts";
 import { InferenceError } from "./types.ts";
 
 /** How to reach an OpenAI-compatible server. */
@@ -40,25 +41,26 @@ export function createBackend(config: BackendConfig): Backend {
   let listing: Promise<string> | undefined;
   let lastProbe: { at: number; result: Promise<string | null> } | undefined;
 
-  async function send(url: string, init: RequestInit, mayRepeat = true): Promise<Response> {
-    const token = await tokens?.get().catch((error: Error) => {
-      throw new InferenceError(`no token for the backend: ${error.message}`);
-    }) ?? config.apiKey;
-    const headers: Record<string, string> = { "content-type": "application/json" };
-    if (token) headers.authorization = `Bearer ${token}`;
-    // `timeout` is Bun's: by default it ends a request that has been quiet for five minutes.
-    const options = { ...init, headers, timeout: false };
-    // A redirect would carry the conversation to a host that the operator did not name.
-    const response = await fetch(url, { ...options, redirect: "manual" }).catch(() => {
-      throw new InferenceError("the backend cannot be reached");
-    });
-    if (response.ok) return response;
-
-    const said = new TextDecoder().decode(await readBody(response, MAX_ERROR_BYTES));
-    if (response.status === 401 && tokens && mayRepeat) {
-      tokens.discard(token);
-      return send(url, init, false);
+  async function send(url: string, init: RequestInit): Promise<Response> {
+    function sendAs(token: string | undefined): Promise<Response> {
+      const headers: Record<string, string> = { "content-type": "application/json" };
+      if (token) headers.authorization = `Bearer ${token}`;
+      // `timeout` is Bun's: by default it ends a request that has been quiet for five minutes.
+      const options = { ...init, headers, timeout: false };
+      // A redirect would carry the conversation to a host that the operator did not name.
+      return fetch(url, { ...options, redirect: "manual" });
     }
+
+    const response = await (tokens ? withToken(tokens, sendAs) : sendAs(config.apiKey))
+      .catch((error) => {
+        throw new InferenceError(
+          error instanceof TokenError
+            ? `no token for the backend: ${error.message}`
+            : "the backend cannot be reached",
+        );
+      });
+    if (response.ok) return response;
+    const said = new TextDecoder().decode(await readBody(response, MAX_ERROR_BYTES));
     throw new InferenceError(`the backend answered ${response.status}`, said, response.status);
   }
 

@@ -3,6 +3,7 @@ import { sentOnce } from "../../runtime/body.ts";
 import { VERSION } from "../../runtime/version.ts";
 import type { TokenSource } from "../../sdk/token_source.ts";
 import { Failure } from "../errors.ts";
+import { withToken } from "../with_token.ts";
 
 /** An MCP client with a protocol session of its own. */
 export interface ToolConnection {
@@ -31,23 +32,15 @@ export async function connectToTools(
 ): Promise<ToolConnection> {
   const flood = new AbortController();
 
-  async function send(
-    input: string | URL,
-    init?: RequestInit,
-    mayRepeat = true,
-  ): Promise<Response> {
-    const token = await tokens.get();
-    const headers = new Headers(init?.headers);
-    headers.set(gatewayApiKey ? "x-auth-token" : "authorization", `Bearer ${token}`);
-    if (gatewayApiKey) headers.set("x-gateway-api-key", gatewayApiKey);
-    const body = init?.body ? sentOnce(init.body as string) : undefined;
-    const response = await fetch(input, { ...init, headers, body, redirect: "error" });
-    if (response.status !== 401 || !mayRepeat) {
-      return limitSize(response, flood, init?.signal ?? undefined);
-    }
-    await response.body?.cancel();
-    tokens.discard(token);
-    return send(input, init, false);
+  async function send(input: string | URL, init?: RequestInit): Promise<Response> {
+    const response = await withToken(tokens, (token) => {
+      const headers = new Headers(init?.headers);
+      headers.set(gatewayApiKey ? "x-auth-token" : "authorization", `Bearer ${token}`);
+      if (gatewayApiKey) headers.set("x-gateway-api-key", gatewayApiKey);
+      const body = init?.body ? sentOnce(init.body as string) : undefined;
+      return fetch(input, { ...init, headers, body, redirect: "error" });
+    });
+    return limitSize(response, flood, init?.signal ?? undefined);
   }
 
   const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: send });
