@@ -64,25 +64,27 @@ export function createBackend(config: BackendConfig): Backend {
     throw new InferenceError(`the backend answered ${response.status}`, said, response.status);
   }
 
-  function listModels(): Promise<Response> {
+  /** Asks for the list, and gives the model to use: none, if none is set and none is listed. */
+  async function lookUpModel(): Promise<string | undefined> {
     const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
-    return send(endpoint(config.baseUrl, "/models"), { signal });
+    const response = await send(endpoint(config.baseUrl, "/models"), { signal });
+    const body = new TextDecoder().decode(await readBody(response, MAX_LIST_BYTES));
+    const list = v.safeParse(v.pipe(v.string(), v.parseJson(), modelListSchema), body);
+    return list.success ? model ??= list.output.data[0].id : config.model;
   }
 
   async function findModel(): Promise<string> {
-    const body = new TextDecoder().decode(await readBody(await listModels(), MAX_LIST_BYTES));
-    const list = v.safeParse(v.pipe(v.string(), v.parseJson(), modelListSchema), body);
-    if (!list.success) throw new InferenceError("the backend lists no model");
-    return model ??= list.output.data[0].id;
+    const found = await lookUpModel();
+    if (found === undefined) throw new InferenceError("the backend lists no model");
+    return found;
   }
 
   /** With a model set, a backend that has no list of models is as good as any. */
-  function probe(): Promise<string | null> {
-    return findModel().catch((error) => {
-      const listless = error instanceof InferenceError &&
-        (error.status === 404 || error.message === "the backend lists no model");
-      return listless ? config.model ?? null : null;
-    });
+  async function probe(): Promise<string | null> {
+    const found = await lookUpModel().catch((error) =>
+      error instanceof InferenceError && error.status === 404 ? config.model : undefined
+    );
+    return found ?? null;
   }
 
   return {
