@@ -19,7 +19,7 @@ async function recall(samples: Labelled[]): Promise<number[]> {
 }
 
 const rows: Record<string, number[]> = {};
-// The tests use the seeds 1 to 3.
+// The seed differs from CI's, so that the rules are not measured on what they were tested with.
 for (const [kind, samples] of Map.groupBy(makeSamples(100, 4), ({ kind }) => kind)) {
   rows[`Found of ${samples.length} of the kind ${kind}, %`] = await recall(samples);
 }

@@ -2,6 +2,7 @@ import { assertEquals, assertNotMatch, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { parseEnvFile } from "../../runtime/env_file.ts";
 import { SettingError } from "../../runtime/settings.ts";
+import { checkProperty } from "../support/properties.ts";
 
 const parse = (text) => Object.fromEntries(parseEnvFile(text));
 
@@ -29,7 +30,7 @@ Deno.test("parseEnvFile() keeps what a secret or a prompt can hold", () => {
   }
   assertEquals(parse('A="one # 1\r\ntwo\\nthree"'), { A: "one # 1\ntwo\nthree" });
   const value = fc.string().filter((text) => !text.includes("'"));
-  fc.assert(fc.property(value, (A) => assertEquals(parse(`A='${A}'`), { A })), { seed: 1 });
+  checkProperty(fc.property(value, (A) => assertEquals(parse(`A='${A}'`), { A })));
 });
 
 Deno.test("parseEnvFile() names the line that it cannot read, and never its value", () => {

@@ -1,6 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { createLog } from "../../runtime/log.ts";
+import { checkProperty } from "../support/properties.ts";
 
 const options = { sanitizeOps: false };
 const decode = (bytes) => new TextDecoder().decode(Uint8Array.from(bytes));
@@ -38,7 +39,7 @@ Deno.test(
     const writes = fc.array(fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 200 })), {
       size: "medium",
     });
-    await fc.assert(
+    await checkProperty(
       fc.asyncProperty(writes, async ([...sizes]) => {
         const output = [];
         const { log, flush, droppedLines } = createLog((bytes) => {
@@ -60,7 +61,6 @@ Deno.test(
         assertEquals(counted, droppedLines());
         assertEquals(lines.filter(({ message }) => message === "é").length + counted, logged);
       }),
-      { seed: 1 },
     );
   },
 );

@@ -4,6 +4,7 @@ import { refuseMisspellings } from "../../runtime/misspellings.ts";
 import { SettingError } from "../../runtime/settings.ts";
 import { readConfig } from "../../server/config/config.ts";
 import { ROOT, run, temporaryFolder } from "../support/process.ts";
+import { checkProperty } from "../support/properties.ts";
 
 const settings = new Set(["HOST", "PORT", "METRICS_PORT", "DRAIN_SECONDS"]);
 readConfig((name) => void settings.add(name), "http://127.0.0.1:1");
@@ -77,7 +78,7 @@ Deno.test("two swapped letters in any setting are refused, even beside the real 
     fc.pre(typed !== name);
     assertThrows(() => check({ [name]: "a", [typed]: "b" }), SettingError, `mean ${name}?`);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  checkProperty(property, { numRuns: 500 });
 });
 
 Deno.test("other programs' variables do no harm", () => {

@@ -1,6 +1,7 @@
 import { assertEquals, assertNotMatch, assertRejects, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { Content, ManagementClient, Scanner, SecSdkException } from "../../sdk/mod.ts";
+import { checkProperty } from "../support/properties.ts";
 import { invoke } from "./operations/mod.ts";
 import { A, ACCOUNT, PROFILE, startService } from "./service.ts";
 
@@ -152,14 +153,14 @@ Deno.test("any name reaches the service as one path segment and one query value"
   const names = fc.array(piece).map((pieces) => pieces.join("")).filter((name) =>
     !/^\.{0,2}$/.test(name)
   );
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(names, async (name) => {
       await apiKeys.delete(name, name);
       const { path, query } = service.calls.at(-1);
       assertEquals(path.split("/").slice(4).map(decodeURIComponent), ["apikey", "delete", name]);
       assertEquals(query, { updated_by: name });
     }),
-    { seed: 4, numRuns: 200 },
+    { numRuns: 200 },
   );
 });
 

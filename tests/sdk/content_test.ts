@@ -3,6 +3,7 @@ import { assertEquals, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { Content, MAX_CONTENT_CONTEXT_LENGTH, SecSdkException } from "../../sdk/mod.ts";
 import { temporaryFolder } from "../support/process.ts";
+import { checkProperty } from "../support/properties.ts";
 
 const TWO_MIB = 2 * 1024 * 1024;
 
@@ -68,13 +69,13 @@ Deno.test("any content survives JSON, and knows its length in bytes", () => {
     requiredKeys: ["prompt"],
     noNullPrototype: true,
   });
-  fc.assert(
+  checkProperty(
     fc.property(parts, (given) => {
       const content = Content.fromJSON(JSON.parse(JSON.stringify(new Content(given))));
       for (const [name, part] of Object.entries(given)) assertEquals(content[name], part);
       assertEquals(content.length, new Blob(Object.values(given)).size);
     }),
-    { seed: 4, numRuns: 50 },
+    { numRuns: 50 },
   );
 });
 

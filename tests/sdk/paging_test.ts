@@ -1,6 +1,7 @@
 import { assertEquals, assertRejects } from "@std/assert";
 import fc from "fast-check";
 import { SecSdkException } from "../../sdk/mod.ts";
+import { checkProperty } from "../support/properties.ts";
 import { invoke } from "./operations/mod.ts";
 import { A, B, inTurn, startService, status } from "./service.ts";
 
@@ -69,7 +70,7 @@ Deno.test("a walk yields each row once, whatever its start, page size and total"
   const { scans } = service.modelSecurity();
   const optional = (values) => fc.option(values, { nil: undefined });
   const counting = fc.constantFrom("exact", "none", "zero", "capped");
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(
       fc.nat(40),
       optional(fc.nat(45)),
@@ -82,7 +83,7 @@ Deno.test("a walk yields each row once, whatever its start, page size and total"
         assertEquals(await Array.fromAsync(scans.list({ skip, limit })), rows.slice(skip));
       },
     ),
-    { seed: 4, numRuns: 150 },
+    { numRuns: 150 },
   );
 });
 

@@ -9,6 +9,7 @@ import { createFakeClock } from "../support/fake_clock.ts";
 import { attached } from "../support/files.ts";
 import { createWorld } from "../support/in_process.ts";
 import { until } from "../support/process.ts";
+import { checkProperty } from "../support/properties.ts";
 import { conversationOf } from "../support/turns.ts";
 
 const DAY_MS = 86_400_000;
@@ -107,8 +108,7 @@ async function liveThrough(days) {
 }
 
 Deno.test("no erased word is left in any file, after each of many erasures and retention", () =>
-  fc.assert(fc.asyncProperty(fc.array(day, { minLength: 5, maxLength: 5 }), liveThrough), {
-    seed: 1,
+  checkProperty(fc.asyncProperty(fc.array(day, { minLength: 5, maxLength: 5 }), liveThrough), {
     numRuns: 3,
     // Without extremes in its first runs, which would make every text short.
     unbiased: true,

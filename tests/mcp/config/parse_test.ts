@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { registration } from "../../../demo/tools.ts";
 import { parseConfig } from "../../../mcp/config/parse.ts";
 import { createGateway, SettingError } from "../../../mcp/mod.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const realm = { issuer: "https://auth.example/realms/main" };
 const upstream = "http://127.0.0.1:9000/mcp";
@@ -92,5 +93,5 @@ Deno.test("any value in any field is accepted or refused in words, never by a cr
       return error instanceof SettingError && !error.message.includes("Invalid");
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  checkProperty(property, { numRuns: 500 });
 });

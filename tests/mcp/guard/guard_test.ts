@@ -5,6 +5,7 @@ import { encodeHeader } from "../../../mcp/tools/mirrored_headers.ts";
 import { createGuard } from "../../../sdk/guard/mod.ts";
 import { startPeopleRig } from "../people_rig.ts";
 import { eventStream, readerOf, rpc } from "../rig.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const CARD = "4111 1111 1111 1111";
 const call = (args) => rpc("tools/call", { name: "note", arguments: args });
@@ -160,5 +161,5 @@ Deno.test("maskJson() masks a card among any JSON, and only the card", () => {
     const around = (text) => inArguments(JSON.stringify([before, { text }, after], null, indent));
     assertEquals(maskJson(guard, around(`pay ${CARD}`)).json, around("pay [CARD]"));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  checkProperty(property, { numRuns: 300 });
 });

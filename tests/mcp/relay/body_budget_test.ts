@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { createBodyBudget } from "../../../mcp/relay/body_budget.ts";
 import { until } from "../../support/process.ts";
 import { AGENT, eventStream, startRig } from "../rig.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const MIB = 1024 * 1024;
 const LARGE = "x".repeat(4 * MIB);
@@ -33,7 +34,7 @@ Deno.test("a budget never grants over 64 MiB, and grants all in the end", async 
       }
     },
   );
-  await fc.assert(property, { seed: 1 });
+  await checkProperty(property);
 });
 
 Deno.test("a budget's queue holds 128 bodies, and a full one turns away no body that fits", () => {

@@ -4,6 +4,7 @@ import { startGateway } from "../../../demo/tools.ts";
 import { createGateway, SettingError } from "../../../mcp/mod.ts";
 import { createSessionSeal } from "../../../mcp/relay/sessions.ts";
 import { AGENT, rpc, startRig } from "../rig.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const NOT_FOUND = [404, "session not found"];
 const inSession = (id, rest) => ({ headers: { "mcp-session-id": id, ...rest } });
@@ -84,5 +85,5 @@ Deno.test("a sealed id opens for its owner alone", async () => {
     const same = owner.route === caller.route && owner.subject === caller.subject;
     assertEquals(await sessions.open(sealed, caller), same ? id : undefined);
   });
-  await fc.assert(property, { seed: 1 });
+  await checkProperty(property);
 });

@@ -4,6 +4,7 @@ import { decodeJwt, SignJWT, UnsecuredJWT } from "jose";
 import { createSigningKey } from "../../../demo/stand_ins/realm.ts";
 import { createVerifier, Denial, protect, SettingError } from "../../../mcp/mod.ts";
 import { startRig, startStacksRealm } from "../rig.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const optionsFor = ({ issuer }) => ({
   issuer,
@@ -126,7 +127,7 @@ Deno.test("verify() refuses any edit of a token that it has accepted", async () 
     const edited = token.slice(0, at) + character + token.slice(at + 1);
     assertEquals((await assertRejects(() => verify(bearing(edited)), Denial)).status, 401);
   });
-  await fc.assert(edit, { seed: 1 });
+  await checkProperty(edit);
 });
 
 Deno.test("a required role is the realm's by its whole name, or that client's", async () => {

@@ -5,6 +5,7 @@ import { membersOf } from "../../../mcp/tools/json_members.ts";
 import { rewriteEvents } from "../../../mcp/relay/rewrite.ts";
 import { until } from "../../support/process.ts";
 import { callOf, eventStream, readerOf, rpc, startRig } from "../rig.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const listOf = (...names) => ({
   jsonrpc: "2.0",
@@ -149,7 +150,7 @@ Deno.test("rewriteEvents() keeps all else that a client reads, however the bytes
       read(text),
     );
   });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await checkProperty(property, { numRuns: 300 });
 });
 
 Deno.test("membersOf() finds the names that JSON.parse does, whatever the strings hold", () => {
@@ -165,5 +166,5 @@ Deno.test("membersOf() finds the names that JSON.parse does, whatever the string
       namesIn(value, depth).map((name) => ({ name, repeated: false })),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  checkProperty(property, { numRuns: 500 });
 });

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { makeSamples } from "../../../bench/guard/samples.ts";
 import { createGuard } from "../../../sdk/guard/mod.ts";
+import { REPLAY, SEED } from "../../support/properties.ts";
 
 const everything = createGuard({ email: "mask", phone: "mask", ip: "mask" });
 const LINE = "FAKE".repeat(16);
@@ -135,11 +136,11 @@ for (const [kind, cases] of Object.entries(CASES)) {
 
 Deno.test("find() covers 99% of generated values, however they are pasted", () => {
   const guard = createGuard();
-  const samples = makeSamples(30, 1);
+  const samples = makeSamples(30, SEED);
   const missed = samples.filter(({ text, start, end }) =>
     !guard.find(text).some((found) => found.start <= start && found.end >= end)
   );
-  assert(missed.length <= samples.length / 100, JSON.stringify(missed.slice(0, 5)));
+  assert(missed.length <= samples.length / 100, `${REPLAY}\n${JSON.stringify(missed.slice(0, 5))}`);
 });
 
 Deno.test("a name counts for a list of any length, and not for a number far from it", () => {

@@ -1,13 +1,14 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { KnownValues } from "../../../sdk/guard/masking/known_values.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 // Marks, so that no value is ever inside a word; and only two, so that values overlap often.
 const marks = (minLength, maxLength) =>
   fc.string({ unit: fc.constantFrom("+", "-"), minLength, maxLength, size: "max" });
 
 Deno.test("the longest known value is found at each end, however values and texts alternate", () => {
-  fc.assert(
+  checkProperty(
     fc.property(fc.array(fc.tuple(marks(4, 9), marks(0, 60))), (steps) => {
       const known = new KnownValues();
       const values = [];
@@ -23,6 +24,6 @@ Deno.test("the longest known value is found at each end, however values and text
         assertEquals(known.find(text), expected);
       }
     }),
-    { seed: 1, numRuns: 500 },
+    { numRuns: 500 },
   );
 });

@@ -4,6 +4,7 @@ import { marked } from "marked";
 import { parse } from "../../../server/web/client/markdown/blocks.ts";
 import { makeSamples } from "../../../bench/guard/samples.ts";
 import { createGuard } from "../../../sdk/guard/mod.ts";
+import { checkProperty, SEED } from "../../support/properties.ts";
 
 const guard = createGuard();
 const VALUE = "Tiger2031";
@@ -26,7 +27,7 @@ function restoreInPieces(session, text, sizes, format) {
 
 Deno.test("masking and then restoring gives the texts back, under any split", () => {
   const part = fc.oneof(
-    fc.constantFrom(...makeSamples(2, 2).map(({ text }) => text)),
+    fc.constantFrom(...makeSamples(2, SEED).map(({ text }) => text)),
     fc.constantFrom(
       "[SECRET_1]",
       "\\[SECRET\\_2\\]",
@@ -41,7 +42,7 @@ Deno.test("masking and then restoring gives the texts back, under any split", ()
     fc.string({ unit: "grapheme" }),
   );
   const texts = fc.array(fc.array(part).map((parts) => parts.join("")), { maxLength: 4 });
-  fc.assert(
+  checkProperty(
     fc.property(texts, sizes, (texts, sizes) => {
       const session = guard.session();
       const masked = texts.map((text) => session.mask(text).text);
@@ -49,7 +50,7 @@ Deno.test("masking and then restoring gives the texts back, under any split", ()
       const json = restoreInPieces(session, JSON.stringify(masked), sizes, "json");
       assertEquals(JSON.parse(json), texts);
     }),
-    { seed: 1, numRuns: 500 },
+    { numRuns: 500 },
   );
 });
 
@@ -182,7 +183,7 @@ Deno.test("a value never becomes part of an address, whatever Markdown is around
   const addresses = (text) =>
     marked.parse(text).match(/(?:href|src)=(?:"[^"]*"|'[^']*')/g)?.join() ?? "";
   let live = 0;
-  fc.assert(
+  checkProperty(
     fc.property(fc.array(noise), link, fc.array(noise), sizes, (before, link, after, sizes) => {
       const text = [...before, link.replace("§", "[SECRET_1]"), ...after].join("");
       const restored = restoreInPieces(session, text, sizes);
@@ -192,7 +193,7 @@ Deno.test("a value never becomes part of an address, whatever Markdown is around
       assert(!onThePage?.join().includes(VALUE), JSON.stringify(restored));
       if (addresses(session.restore(text, "text")).includes(VALUE)) live++;
     }),
-    { seed: 1, numRuns: 5000 },
+    { numRuns: 5000 },
   );
   assert(live > 1000, `only ${live} texts would have had a live link`);
 });

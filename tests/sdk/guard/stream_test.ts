@@ -2,6 +2,7 @@ import { assert, assertEquals, assertRejects } from "@std/assert";
 import fc from "fast-check";
 import { makeSamples } from "../../../bench/guard/samples.ts";
 import { createGuard, WithheldError } from "../../../sdk/guard/mod.ts";
+import { checkProperty, SEED } from "../../support/properties.ts";
 
 const FILLER = "Nothing to see here. ".repeat(30);
 const CARD = "4111 1111 1111 1111";
@@ -14,19 +15,19 @@ async function pipe(text, size, stream, shown = []) {
 }
 
 Deno.test("a stream masks as if the answer were read whole, under any split", async () => {
-  const samples = makeSamples(2, 3).filter(({ kind }) => kind !== "national_id").map(({ text }) =>
-    text
-  );
+  const samples = makeSamples(2, SEED).filter(({ kind }) => kind !== "national_id").map((
+    { text },
+  ) => text);
   const parts = fc.array(fc.oneof(fc.constantFrom(...samples), fc.constant(FILLER)), {
     minLength: 1,
   });
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(parts, fc.integer({ min: 1, max: 40 }), async (parts, size) => {
       const text = parts.join("\n\n");
       const shown = await pipe(text, size, guard.stream());
       assertEquals(shown.join(""), guard.scan({ subject: "answer", text }).text);
     }),
-    { seed: 1, numRuns: 200 },
+    { numRuns: 200 },
   );
 });
 

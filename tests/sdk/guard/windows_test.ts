@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import fc from "fast-check";
 import { OVERLAP, ScannedWindows } from "../../../sdk/guard/windows.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 async function feed(text, size, scan, seen = { shown: "", volume: 0 }) {
   const windows = new ScannedWindows(async (window) => {
@@ -27,7 +28,7 @@ Deno.test("secrets are masked as if the text were scanned whole, wherever window
     fc.integer({ min: 1, max: 150 }).map((length) => `key: ${"7".repeat(length)}`),
   );
   const mask = (text) => text.replace(/(?<=key: )7+/g, "[hidden]");
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(
       fc.array(word, { minLength: 1, maxLength: 60, size: "max" }),
       size,
@@ -38,7 +39,7 @@ Deno.test("secrets are masked as if the text were scanned whole, wherever window
         assert(volume <= 5 * text.length);
       },
     ),
-    { seed: 1, numRuns: 300 },
+    { numRuns: 300 },
   );
 });
 
@@ -46,14 +47,13 @@ Deno.test("no part of a blocked phrase is shown, wherever it falls", async () =>
   const phrase = `!${"?".repeat(OVERLAP - 2)}!`;
   const refuse = (window) =>
     window.includes(phrase) ? Promise.reject(new Error("blocked")) : window;
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(fc.nat(3000), size, async (place, size) => {
       const seen = { shown: "", volume: 0 };
       const text = "a".repeat(place) + phrase + "b".repeat(500);
       await assertRejects(() => feed(text, size, refuse, seen), Error, "blocked");
       assertEquals(seen.shown.replaceAll("a", ""), "");
     }),
-    { seed: 1 },
   );
 });
 

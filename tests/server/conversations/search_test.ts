@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { says } from "../../../demo/stand_ins/model.ts";
 import { findMatches, fold } from "../../../server/conversations/matching.ts";
 import { createWorld } from "../../support/in_process.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const marked = (text, query) =>
   Array.from(findMatches(text, query), ({ start, end }) => text.slice(start, end));
@@ -87,11 +88,10 @@ Deno.test("a match is marked as it was written", () => {
 
 Deno.test("a word is marked in its place, whatever comes before it", () => {
   const text = fc.string({ unit: fc.oneof(fc.string({ unit: "grapheme" }), fc.constant("ß😀ﬁ")) });
-  fc.assert(
+  checkProperty(
     fc.property(text, fc.integer({ min: 1, max: 40 }), (before, times) => {
       assertEquals(marked(`${before.repeat(times)} Łódź!`, "lodz"), ["Łódź"]);
       assertEquals(Array.from(marked(before, before), fold).includes(""), false);
     }),
-    { seed: 16 },
   );
 });

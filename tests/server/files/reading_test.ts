@@ -15,6 +15,7 @@ import {
   zip,
 } from "../../support/documents.ts";
 import { exif, PLACE, png } from "../../support/files.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const read = async (bytes) => await createApi().read((await bytes).slice(), true);
 const textOf = async (bytes) => new TextDecoder().decode((await read(bytes)).text);
@@ -300,13 +301,13 @@ Deno.test("a file that cannot be used is refused with the cause", async () => {
 Deno.test("a file with any bytes changed is taken, or refused with a cause", async () => {
   const files = [png({ eXIf: exif(6) }), photo(6), pdf(["Hi"]), await docx(paragraph("Hi"))];
   const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 });
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(fc.constantFrom(...files), changes, async (file, changes) => {
       const changed = file.slice();
       for (const [at, byte] of changes) changed[at % file.length] = byte;
       assertMatch(await refusalOf(changed), /^(taken$|Unreadable: )/);
     }),
-    { seed: 1, numRuns: 200 },
+    { numRuns: 200 },
   );
 });
 

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { Completion } from "../../../server/models/completion.ts";
 import { InferenceError } from "../../../server/models/failure.ts";
 import { delta, DONE, usage } from "../../../demo/stand_ins/model.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const wire = (frames) =>
   frames.map((frame) => typeof frame === "string" ? frame : `data: ${JSON.stringify(frame)}\n\n`)
@@ -35,7 +36,7 @@ const fragment = (id, index, name, input) =>
 Deno.test("any text comes through, whatever the line ends, the spacing and the reads", () => {
   const pieces = fc.array(fc.string({ unit: "grapheme" }), { maxLength: 8 });
   const lineEnd = fc.constantFrom("\n", "\r\n", "\r");
-  fc.assert(
+  checkProperty(
     fc.property(
       pieces,
       lineEnd,
@@ -56,7 +57,6 @@ Deno.test("any text comes through, whatever the line ends, the spacing and the r
         assertEquals(readSplit(body, size).text, `ь${texts.join("")}`);
       },
     ),
-    { seed: 1 },
   );
 });
 

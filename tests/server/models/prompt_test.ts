@@ -1,13 +1,14 @@
 import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { fitPrompt } from "../../../server/models/prompt.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 Deno.test("any history gives roles that alternate from a user, within the budget", () => {
   const said = fc.record({
     role: fc.constantFrom("user", "assistant"),
     content: fc.string({ maxLength: 60 }),
   });
-  fc.assert(
+  checkProperty(
     fc.property(fc.array(said), fc.nat(200), fc.boolean(), (earlier, budget, systemRole) => {
       const prompt = {
         system: "rules",
@@ -22,7 +23,6 @@ Deno.test("any history gives roles that alternate from a user, within the budget
         assert(content);
       }
     }),
-    { seed: 1 },
   );
 });
 

@@ -11,6 +11,7 @@ import { startHrana } from "../../support/hrana.ts";
 import { listen } from "../../../demo/stand_ins/listen.ts";
 import { sleep } from "../../../demo/stand_ins/model.ts";
 import { temporaryFolder, until } from "../../support/process.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const NOTES = [sql`CREATE TABLE notes (text TEXT)`];
 
@@ -100,7 +101,7 @@ Deno.test("whichever writes of a shared commit fail, exactly the others are kept
     ["Conflict", sql`INSERT OR ROLLBACK INTO notes VALUES ('bad')`],
     ["StorageError", sql`nonsense`],
   ];
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(fc.array(fc.constantFrom(...endings)), async (writes) => {
       await database.write(sql`DELETE FROM notes`);
       assertEquals(
@@ -112,7 +113,7 @@ Deno.test("whichever writes of a shared commit fail, exactly the others are kept
         writes.flatMap(([outcome], index) => outcome === "ok" ? [`${index}`] : []),
       );
     }),
-    { seed: 1, numRuns: 50 },
+    { numRuns: 50 },
   );
 });
 
@@ -238,7 +239,7 @@ Deno.test("any text finds itself in its owner's index, and in no one else's", as
     fc.string({ unit: "binary" }),
     fc.string(),
   );
-  await fc.assert(
+  await checkProperty(
     fc.asyncProperty(text, async (text) => {
       fc.pre(matchExpressions(1, text) !== undefined);
       await database.write(
@@ -247,7 +248,6 @@ Deno.test("any text finds itself in its owner's index, and in no one else's", as
       );
       assert(await finds(1, text) && !await finds(11, text));
     }),
-    { seed: 1 },
   );
 });
 

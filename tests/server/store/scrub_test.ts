@@ -6,6 +6,7 @@ import { VERSION_1 } from "../../../server/store/schema/version_1.ts";
 import { scrub } from "../../../server/store/scrub.ts";
 import { markedWords, marksOnDisk } from "../../support/disk.ts";
 import { temporaryFolder } from "../../support/process.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const MARK_DUE = sql`INSERT INTO scrubs_due VALUES (NULL)`;
 
@@ -106,5 +107,5 @@ Deno.test("no erased word stays in the search index, whatever is indexed meanwhi
       await database.write(sql`INSERT INTO search (search) VALUES ('integrity-check')`);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 12, unbiased: true, endOnFailure: true });
+  await checkProperty(property, { numRuns: 12, unbiased: true, endOnFailure: true });
 });

@@ -2,6 +2,7 @@ import { assert, assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { fitPrompt } from "../../../server/models/prompt.ts";
 import { byOfferedName } from "../../../server/tools/names.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const question = { role: "user", content: "Next?" };
 const exchange = (words, ...results) => [question, {
@@ -17,7 +18,7 @@ Deno.test("earlier calls keep to the budget, and each has its reply", () => {
     fc.integer({ min: 1, max: 9_000 }),
     fc.array(fc.nat(16_000), { maxLength: 5 }),
   );
-  fc.assert(
+  checkProperty(
     fc.property(fc.array(sizes), fc.integer({ min: 500, max: 20_000 }), (all, budget) => {
       const { messages, tokens } = fit(
         all.map(([words, rest]) => exchange(words, ...rest)),
@@ -27,7 +28,6 @@ Deno.test("earlier calls keep to the budget, and each has its reply", () => {
       assert(tokens <= budget);
       assertEquals(messages.flatMap(({ tool_call_id = [] }) => tool_call_id), [...new Set(ids)]);
     }),
-    { seed: 17 },
   );
 });
 

@@ -2,6 +2,7 @@ import { assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { appendPart } from "../../../server/conversations/parts.ts";
 import { endOf, EventLog } from "../../../server/turns/event_log.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const prose = fc.record({
   kind: fc.constantFrom("text", "text", "reasoning"),
@@ -19,7 +20,7 @@ Deno.test("a reader gets each part once, whenever it reads and from whichever co
     saves: fc.boolean(),
     reads: fc.constantFrom("", "log", "mirror"),
   });
-  fc.assert(
+  checkProperty(
     fc.property(
       fc.array(step, { maxLength: 40 }),
       fc.integer({ min: 1, max: 5_000 }),
@@ -37,6 +38,5 @@ Deno.test("a reader gets each part once, whenever it reads and from whichever co
         assertEquals(joined(received), joined(steps));
       },
     ),
-    { seed: 1 },
   );
 });

@@ -2,6 +2,7 @@ import { assertEquals, assertStrictEquals } from "@std/assert";
 import fc from "fast-check";
 import { createGrowingParser, parse } from "../../../server/web/client/markdown/blocks.ts";
 import { textIn } from "../../../server/web/client/markdown/tree.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const LINES = [
   "",
@@ -37,13 +38,13 @@ Deno.test("a text parsed as it grows gives the blocks of that text parsed at onc
     fc.constantFrom("\n", "\r\n"),
   ).map(([lines, newline]) => lines.join(newline));
 
-  fc.assert(
+  checkProperty(
     fc.property(documents, fc.integer({ min: 1, max: 9 }), (text, step) => {
       const parseGrowing = createGrowingParser();
       for (let end = 0; end < text.length; end += step) parseGrowing(text.slice(0, end));
       assertEquals(parseGrowing(text), parse(text));
     }),
-    { seed: 6, numRuns: 300 },
+    { numRuns: 300 },
   );
 });
 

@@ -1,6 +1,7 @@
 import { assertEquals } from "@std/assert";
 import fc from "fast-check";
 import { parse } from "../../../server/web/client/markdown/blocks.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 /** Content in the manner of HTML, with the properties that are named. */
 function written(content, names) {
@@ -171,7 +172,7 @@ Deno.test("rendering loses no letter or digit", () => {
     return [`[${label}](${address} "${title}") [${label}][b] ![${title}][b]\n\n[b]: ${address}`];
   });
   const count = (text) => Map.groupBy(text.match(/[\p{L}\p{N}]/gu) ?? [], (letter) => letter);
-  fc.assert(
+  checkProperty(
     fc.property(fc.oneof(pieces, pieces, links), (pieces) => {
       const text = pieces.join("");
       const kept = count(parse(text).map(readable).join(""));
@@ -180,6 +181,6 @@ Deno.test("rendering loses no letter or digit", () => {
         assertEquals([letter, Math.min(length, kept.get(letter)?.length ?? 0)], [letter, length]);
       }
     }),
-    { seed: 16, numRuns: 5000 },
+    { numRuns: 5000 },
   );
 });

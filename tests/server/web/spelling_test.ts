@@ -1,6 +1,7 @@
 import { assertEquals, assertNotMatch } from "@std/assert";
 import fc from "fast-check";
 import { layOut, spellOut } from "../../../server/web/client/tools/spelling.ts";
+import { checkProperty } from "../../support/properties.ts";
 
 const stretchesOf = (json) => layOut(json).flatMap(({ tokens }) => tokens.flatMap(spellOut));
 const oddIn = (text) =>
@@ -9,14 +10,13 @@ const oddIn = (text) =>
 Deno.test("arguments as shown mean what is sent, and hold nothing unseen", () => {
   const anyText = fc.string({ unit: "binary" });
   const values = fc.dictionary(anyText, fc.oneof(anyText, fc.jsonValue()));
-  fc.assert(
+  checkProperty(
     fc.property(values, (value) => {
       const json = JSON.stringify(value);
       const shown = stretchesOf(json).map(({ text }) => text).join("").replaceAll("\n", "");
       assertEquals(JSON.parse(shown), JSON.parse(json));
       assertNotMatch(shown, /[\p{C}\p{Default_Ignorable_Code_Point}]/u);
     }),
-    { seed: 17 },
   );
 });
 

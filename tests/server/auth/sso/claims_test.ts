@@ -2,6 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import fc from "fast-check";
 import { groupsIn } from "../../../../runtime/groups.ts";
 import { GOOGLE, judge } from "../../../../server/auth/sso/claims.ts";
+import { checkProperty } from "../../../support/properties.ts";
 
 const verdictOn = (policy, idToken, more) =>
   judge({ clientId: "chat", ...policy }, {
@@ -45,13 +46,13 @@ Deno.test("groups are read in every form that providers write them", () => {
 });
 
 Deno.test("no claim makes reading groups fail, and no item of a list becomes two", () => {
-  fc.assert(
+  checkProperty(
     fc.property(fc.jsonValue(), (claim) => {
       const groups = groupsIn(claim);
       assert(groups.every((name) => typeof name === "string" && name !== ""));
       if (Array.isArray(claim)) assert(groups.length <= claim.length);
     }),
-    { seed: 1, numRuns: 500 },
+    { numRuns: 500 },
   );
 });
 
