@@ -60,9 +60,10 @@ function isSlip(typed: string[], setting: string[]): boolean {
   });
 }
 
-/** Whether `typed` is `setting` after the product's name, or differs by a word other than the first. */
+/** Whether `typed` is `setting` with another beginning, or differs by one of the later words. */
 function isSimilar(typed: string[], setting: string[], prefixIsInUse: boolean): boolean {
   if (setting.length > 1 && typed.join() === ["GATEHOUSE", ...setting].join()) return true;
+  if (lacksChatPrefix(typed, setting)) return true;
   if (typed.length < 2 || typed[0] !== setting[0]) return false;
   const isOwn = OWN_PREFIXES.includes(typed[0]!);
   switch (editBetween(setting, typed)) {
@@ -78,6 +79,16 @@ function isSimilar(typed: string[], setting: string[], prefixIsInUse: boolean): 
     default:
       return false;
   }
+}
+
+/**
+ * Whether `typed` is a `CHAT_` setting without that word, or with the product's name in its place.
+ * Under other first words, what remains is often another program's: `API_KEY`, `CLIENT_ID`.
+ */
+function lacksChatPrefix(typed: string[], [prefix, ...rest]: string[]): boolean {
+  if (prefix !== "CHAT") return false;
+  return typed.join() === ["GATEHOUSE", ...rest].join() ||
+    (rest.length > 1 && typed.join() === rest.join());
 }
 
 type Edit = "none" | "added" | "left out" | "replaced" | "swapped";
