@@ -67,16 +67,24 @@ function serveOnBun(handler: Handler, { host, port }: Address): Listener {
 
 function serveOnDeno(handler: Handler, { host, port }: Address): Listener {
   let draining = false;
+  let pendingRequests = 0;
+  const settle = () => pendingRequests--;
   const closing = new AbortController();
   const server = Deno.serve(
     { hostname: host, port, signal: closing.signal, onListen() {} },
-    (request, info) => handler(request, () => info.remoteAddr.hostname),
+    (request, info) => {
+      pendingRequests++;
+      info.completed.then(settle, settle);
+      return handler(request, () => info.remoteAddr.hostname);
+    },
   );
   return {
     url: httpOrigin(host, server.addr.port),
-    drain() {
+    async drain() {
       draining = true;
-      return server.shutdown();
+      // `shutdown` also waits for the rest of a body whose request has been answered.
+      server.shutdown();
+      do await delay(DRAIN_POLL_MS); while (pendingRequests > 0);
     },
     close() {
       // A draining server is not aborted, because Deno throws an uncaught error at an abort after

@@ -42,6 +42,8 @@ export interface ChatServerOptions {
   log?: Log | undefined;
   /** Gets the server's counters. */
   metrics?: Metrics | undefined;
+  /** Abort it when you stop taking connections. A body that has stalled is then refused. */
+  draining?: AbortSignal | undefined;
   /** A scanner of your own. It reads what the guard and the scanning service have let through. */
   scanner?: TextScanner | undefined;
 }
@@ -129,6 +131,7 @@ export async function createChatServer(
         config,
         baseUrl,
         clock,
+        draining: options.draining ?? new AbortController().signal,
         database,
         record,
         failedSignIns,

@@ -37,7 +37,7 @@ type DefinitionFacts = { server: string; tool: string; digest: string };
 /** Every action that the record knows: the details that it has, and its name on the page. */
 export const ACTIONS = {
   "login.started": action<{ method: Method }>("Signed in"),
-  "login.failed": action<{ method: Method; reason: string }>("Sign-in failed"),
+  "login.failed": action<{ method: Method | "key"; reason: string }>("Sign-in failed"),
   "login.failures_counted": action<FailureCounts>("More sign-ins failed"),
   "login.ended": action<{ reason: string; logins: number }>("Signed out"),
   "key.created": action<{ ending: string; expiresAt: string }>("Key made"),

@@ -5,7 +5,7 @@ import { timestamp } from "../store/database/sql.ts";
 import type { Actor } from "../store/record.ts";
 import { type AuditRecord, SERVER } from "./record.ts";
 
-/** A refused sign-in. It never holds the name that was typed, which may be a password. */
+/** A refused sign-in or personal key. It never holds the name that was typed, which may be a password. */
 export type FailedSignIn = DetailsOf<"login.failed"> & { userId: string | undefined };
 
 /** Records failed sign-ins, which anyone can cause, in a bounded number of entries. */
@@ -24,25 +24,16 @@ const MAX_LISTED = 20;
 
 /** Creates this process's notes of failed sign-ins. */
 export function createFailedSignIns(record: AuditRecord, clock: Clock): FailedSignIns {
-  let window = { endsAt: -Infinity, total: 0, byNetwork: new Map<string, number>() };
+  // Keys have an allowance of their own, so that a script with a stale one hides no guesser.
+  const allowances = { key: createAllowance(clock), login: createAllowance(clock) };
   let counted: ReturnType<typeof startCounting> | undefined;
   /** Counts wait here until they are stored, so that they outlast a failure of the database. */
   const unrecorded: FailureCounts[] = [];
 
-  function takeAllowance(network: string): boolean {
-    if (clock.elapsed() >= window.endsAt) {
-      window = { endsAt: clock.elapsed() + ALLOWANCE.windowMs, total: 0, byNetwork: new Map() };
-    }
-    if (window.total >= ALLOWANCE.total) return false;
-    if (window.byNetwork.get(network) === ALLOWANCE.perNetwork) return false;
-    window.total++;
-    countOne(window.byNetwork, network);
-    return true;
-  }
-
   return {
     async note(actor, { userId, ...details }) {
       const network = networkOf(actor.address ?? "").slice(0, 64);
+      const takeAllowance = allowances[details.method === "key" ? "key" : "login"];
       if (takeAllowance(network)) {
         await record.as(actor).write({ action: "login.failed", personId: userId, details });
         return;
@@ -64,6 +55,21 @@ export function createFailedSignIns(record: AuditRecord, clock: Clock): FailedSi
         unrecorded.shift();
       }
     },
+  };
+}
+
+/** Gives a function that says whether one more failure from a network gets an entry. */
+function createAllowance(clock: Clock): (network: string) => boolean {
+  let window = { endsAt: -Infinity, total: 0, byNetwork: new Map<string, number>() };
+  return (network) => {
+    if (clock.elapsed() >= window.endsAt) {
+      window = { endsAt: clock.elapsed() + ALLOWANCE.windowMs, total: 0, byNetwork: new Map() };
+    }
+    if (window.total >= ALLOWANCE.total) return false;
+    if (window.byNetwork.get(network) === ALLOWANCE.perNetwork) return false;
+    window.total++;
+    countOne(window.byNetwork, network);
+    return true;
   };
 }
 

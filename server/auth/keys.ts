@@ -11,7 +11,13 @@ import { randomToken } from "./tokens.ts";
 /** Every key starts with this, so that scanners for leaked secrets can know one. */
 const PREFIX = "sk-gatehouse-";
 
-const REFUSALS: Record<Exclude<KeyStatus, "active"> | "unknown", string> = {
+/** A key that was presented and does not work, with its owner if it has one. */
+export interface RefusedKey {
+  status: Exclude<KeyStatus, "active"> | "unknown";
+  userId?: string;
+}
+
+const REFUSALS: Record<RefusedKey["status"], string> = {
   unknown: "this key is not known here, or has been revoked",
   expired: "this key has expired: make a new one on the chat's page",
   disabled: "this key's account is disabled",
@@ -40,7 +46,7 @@ export function keyHashOf(request: Request): string {
 }
 
 /** The refusal of a key that does not work. */
-export function refuseKey(status: keyof typeof REFUSALS): never {
+export function refuseKey(status: RefusedKey["status"]): never {
   throw new Refusal(401, REFUSALS[status]);
 }
 

@@ -4,7 +4,7 @@ import type { AuditRecord } from "../audit/record.ts";
 import { reasonOf } from "../errors.ts";
 import { findEndedKeys, findKey } from "../store/keys.ts";
 import { type Caller, findLogin, findUnsettled } from "../store/logins.ts";
-import { keyHashOf, keyLapseMs, refuseKey } from "./keys.ts";
+import { keyHashOf, keyLapseMs, type RefusedKey } from "./keys.ts";
 import { createLoginChecks } from "./login_checks.ts";
 import { tokenHashOf } from "./logins.ts";
 import { accessTokenOf } from "./sso/access_token.ts";
@@ -18,8 +18,8 @@ export interface LoginWatch {
   lookUp(tokenHash: string): Promise<Caller | undefined>;
   /** The identity provider's access token for a caller who has signed in there. */
   accessTokenOf(caller: Caller): Promise<string>;
-  /** Whose personal key a request carries. Refuses a request whose key does not work. */
-  keyHolderOf(request: Request): Promise<Caller>;
+  /** Whose personal key a request carries, or why that does not work. */
+  keyHolderOf(request: Request): Promise<Caller | RefusedKey>;
   /** Calls `onEnd` if the login or key ends, in any process, before the returned function is called. */
   watch(caller: Caller, onEnd: () => void): () => void;
   /** Looks now, as this process has just ended some logins or keys. */
@@ -86,8 +86,9 @@ export function startLoginWatch(
         await checks.run(key.dueLogin);
         key = await findKey(database, tokenHash, lapseMs);
       }
-      if (!key) refuseKey("unknown");
-      return key.status === "active" ? key.caller : refuseKey(key.status);
+      if (!key) return { status: "unknown" };
+      const { status, caller } = key;
+      return status === "active" ? caller : { status, userId: caller.account.id };
     },
     watch({ via }, onEnd) {
       const watcher = { ...via, onEnd };

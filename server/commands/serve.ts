@@ -11,12 +11,12 @@ import { readConfig } from "../config/config.ts";
 export async function serveChat(signals: Signals): Promise<void> {
   const environment = loadEnvironment();
   const fetch = createProgramFetch(environment);
-  await runService(environment, signals, 8000, async ({ url, log, metrics }) => {
+  await runService(environment, signals, 8000, async ({ url, log, metrics, draining }) => {
     const config = readConfig(environment, url);
     // The file is read first, so that the variables which it names count as settings.
     await config.readFile?.();
     environment.refuseMisspellings();
-    const server = await createChatServer(config, { fetch, log, metrics });
+    const server = await createChatServer(config, { fetch, log, metrics, draining });
     if (!config.readFile) return { ...server, reload: undefined };
 
     signals.reloadOnTerminal();

@@ -89,15 +89,16 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
       const address = () => clientAddress(request, peer(), config.trustedProxies);
       // The body is read first. Otherwise it could be held back until the checked login had ended.
       const body = writes && match.name !== TAKES_BYTES
-        ? await readText(request, await bodyLimit(match.name, request, services))
+        ? await readText(request, await bodyLimit(match.name, request, services), services.draining)
         : "";
       const call = { request, url, body, requestId, ...match.params, address };
       return ROUTES[match.name]!(call, services);
     });
   }
 
-  function serveV1(request: Request, url: URL): Promise<Response> {
-    const { name, handle } = findV1Route(request, url);
+  function serveV1(request: Request, url: URL, peer: () => string): Promise<Response> {
+    const address = () => clientAddress(request, peer(), config.trustedProxies);
+    const { name, handle } = findV1Route(request, url, address);
     return serve(name, (error) => errorReply(refusalFor(error)), handle);
   }
 
@@ -145,7 +146,7 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
       return errorResponse(new Refusal(400, "the Host header is missing or malformed"));
     }
     if (url.pathname.startsWith("/api/")) return serveApi(request, url, peer);
-    if (url.pathname.startsWith("/v1/")) return serveV1(request, url);
+    if (url.pathname.startsWith("/v1/")) return serveV1(request, url, peer);
     if (url.pathname === "/healthz") return serveHealth();
     return await servePage(request, url.pathname) ?? errorResponse(new Refusal(404, "not found"));
   };

@@ -2,9 +2,12 @@ import * as v from "valibot";
 import { readBody } from "../../runtime/body.ts";
 import { integer } from "../../runtime/settings.ts";
 import { finishesWithin } from "../../runtime/timing.ts";
+import { unlessAborted } from "../../sdk/core/time.ts";
 import { notFound, Refusal } from "../errors.ts";
 
 const BODY_TIMEOUT_MS = 30_000;
+/** How long a server that is stopping waits for the rest of a body. */
+export const DRAIN_PATIENCE_MS = 3_000;
 
 const jsonSchema = v.pipe(v.string(), v.parseJson());
 
@@ -42,10 +45,26 @@ export function characters(max: number): v.GenericSchema<string, string> {
 }
 
 /** The request's body as text, refused if it is over `maxBytes`. */
-export async function readText(request: Request, maxBytes: number): Promise<string> {
+export async function readText(
+  request: Request,
+  maxBytes: number,
+  draining: AbortSignal,
+): Promise<string> {
   const tooLarge = `the body is over ${maxBytes} bytes`;
   const limits = { maxBytes, timeoutMs: BODY_TIMEOUT_MS, tooLarge };
-  return new TextDecoder().decode(await readBytes(request, limits));
+  const reading = readBytes(request, limits);
+  const bytes = await unlessAborted(reading, draining).catch(async (error) => {
+    if (!draining.aborted) throw error;
+    const hasEnded = await finishesWithin(reading, DRAIN_PATIENCE_MS);
+    // Deno cuts every unfinished body when it drains, which is no fault of the caller's.
+    return hasEnded ? reading.catch(refuseInDrain) : refuseInDrain();
+  });
+  return new TextDecoder().decode(bytes);
+}
+
+/** The refusal of a body that would keep a server from stopping. */
+export function refuseInDrain(): never {
+  throw new Refusal(503, "the server is stopping: send the request again", 1);
 }
 
 /** A body. One that is over `maxBytes` is refused with the words of `tooLarge`. */

@@ -25,6 +25,8 @@ export interface Services {
   config: ChatConfig;
   baseUrl: URL;
   clock: Clock;
+  /** Aborted once the server has been told to stop. */
+  draining: AbortSignal;
   database: Database;
   record: AuditRecord;
   failedSignIns: FailedSignIns;

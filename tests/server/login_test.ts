@@ -1,22 +1,9 @@
 import { assert, assertEquals, assertMatch, assertNotEquals } from "@std/assert";
 import { sql } from "../../server/store/database/sql.ts";
 import { PASSWORD, startChat } from "../support/chat.ts";
+import { beginRequest } from "../support/sockets.ts";
 
 const from = (address) => ({ headers: { "x-forwarded-for": address } });
-
-/** Sends `head`, waits for `meanwhile`, sends `body`, and gives the reply's status line. */
-async function rawRequest(chat, head, meanwhile = () => {}, body = "") {
-  using socket = await Deno.connect({
-    hostname: "127.0.0.1",
-    port: Number(new URL(chat.url).port),
-  });
-  await socket.write(new TextEncoder().encode(`${head}\r\n\r\n`));
-  await meanwhile();
-  if (body) await socket.write(new TextEncoder().encode(body));
-  const reply = new Uint8Array(20);
-  await socket.read(reply);
-  return new TextDecoder().decode(reply);
-}
 
 Deno.test("local login", async (t) => {
   await using chat = await startChat({ TRUSTED_PROXIES: "1" });
@@ -79,17 +66,16 @@ Deno.test("local login", async (t) => {
   await t.step("a request whose body comes after its login has ended is refused", async () => {
     const client = await chat.signIn();
     const body = JSON.stringify({ conversationId: crypto.randomUUID(), message: "Hi" });
-    const cookie = `Cookie: chat_session=${client.cookies.get("chat_session")}`;
-    const head =
-      `POST /api/chat HTTP/1.1\r\nHost: a\r\n${cookie}\r\nContent-Length: ${body.length}`;
-    assertMatch(
-      await rawRequest(chat, head, () => client.call("POST", "/api/auth/logout"), body),
-      / 401 /,
-    );
+    const cookie = `chat_session=${client.cookies.get("chat_session")}`;
+    using request = await beginRequest(chat.url, "POST /api/chat", { cookie }, body.length);
+    await client.call("POST", "/api/auth/logout");
+    await request.send(body);
+    assertEquals(await request.status(), 401);
   });
 
   await t.step("the Host header cannot choose the route", async () => {
-    assertMatch(await rawRequest(chat, "GET /api/me HTTP/1.1\r\nHost: a/healthz?"), / 400 /);
+    using request = await beginRequest(chat.url, "GET /api/me", { host: "a/healthz?" }, 0);
+    assertEquals(await request.status(), 400);
   });
 
   await t.step("an expired login is refused", async () => {

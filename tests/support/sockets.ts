@@ -1,4 +1,4 @@
-// Servers that misbehave below the level of a fetch handler.
+// Servers and callers that misbehave below the level of a fetch handler.
 import { once } from "node:events";
 import { createServer } from "node:http";
 
@@ -34,4 +34,25 @@ export async function startIdleCloser(idleMs) {
     }, 20);
   });
   return Object.assign(await listenOn(server), { handled });
+}
+
+/** Sends the head of a request whose body has `length` bytes, and leaves the body to `send`. */
+export async function beginRequest(url, line, headers, length) {
+  const { hostname, port } = new URL(url);
+  const socket = await Deno.connect({ hostname, port: Number(port) });
+  const send = (text) => socket.write(new TextEncoder().encode(text));
+  const fields = Object.entries({ host: hostname, "content-length": length, ...headers });
+  await send(
+    `${line} HTTP/1.1\r\n${fields.map((field) => `${field.join(": ")}\r\n`).join("")}\r\n`,
+  );
+  return {
+    send,
+    /** The status of the reply. */
+    async status() {
+      const start = new Uint8Array(12);
+      await socket.read(start);
+      return Number(new TextDecoder().decode(start).slice(-3));
+    },
+    [Symbol.dispose]: () => socket.close(),
+  };
 }

@@ -26,11 +26,12 @@ const previewSchema = v.object({ conversationId: v.optional(uuid) });
 
 /** The caller's own files. */
 export const fileRoutes: UserRoutes = {
-  async "POST /api/files"({ request, url, caller }, { catalogue, clock, logins, uploads }) {
+  async "POST /api/files"({ request, url, caller }, services) {
+    const { catalogue, clock, draining, logins, uploads } = services;
     const { name } = readQuery(url, uploadSchema);
     const takesImages = (await catalogue.offered(caller.groups)).some(({ images }) => images);
     async function receive(): Promise<Uint8Array> {
-      const bytes = await readUpload(request, clock);
+      const bytes = await readUpload(request, clock, draining);
       // The body may have been held back until the login had ended.
       if (!await logins.callerOf(request)) throw new Refusal(401, "not signed in");
       return bytes;

@@ -1,5 +1,6 @@
 // The routes that personal keys open. They are so few that they are found without the router.
 import { finishesWithin } from "../../../runtime/timing.ts";
+import { refuseKey } from "../../auth/keys.ts";
 import { notFound, Refusal } from "../../errors.ts";
 import type { Model } from "../../models/model.ts";
 import { STOPPED } from "../../outcome.ts";
@@ -30,8 +31,10 @@ const CUT_OFF = errorEvent(
 );
 
 /** Creates the finder of `/v1`'s routes. */
-export function createV1Routes(services: Services): (request: Request, url: URL) => V1Route {
-  const { logins, catalogue, calls, streams, clock, config } = services;
+export function createV1Routes(
+  services: Services,
+): (request: Request, url: URL, address: () => string) => V1Route {
+  const { logins, catalogue, calls, streams, clock, config, draining } = services;
   /** By user: their requests that have no response yet. */
   const unanswered = new Map<number, number>();
 
@@ -43,7 +46,7 @@ export function createV1Routes(services: Services): (request: Request, url: URL)
     }
     unanswered.set(user, waiting + 1);
     try {
-      const body = readJson(await readText(request, MAX_BODY_BYTES), requestSchema);
+      const body = readJson(await readText(request, MAX_BODY_BYTES, draining), requestSchema);
       checkFields(body);
       const model = await catalogue.resolve(caller.groups, body.model ?? undefined);
       const order = { id, caller, model, request: body };
@@ -84,11 +87,30 @@ export function createV1Routes(services: Services): (request: Request, url: URL)
     return streams.send(events, order.caller, () => call.halt(STOPPED));
   }
 
-  return (request, { pathname }) => {
+  async function holderOf(
+    request: Request,
+    requestId: string,
+    address: () => string,
+  ): Promise<Caller> {
+    const holder = await logins.keyHolderOf(request);
+    if ("via" in holder) return holder;
+    const origin = { address: address(), requestId };
+    await services.failedSignIns.note({ kind: "stranger", ...origin }, {
+      method: "key",
+      reason: holder.status,
+      userId: holder.userId,
+    });
+    refuseKey(holder.status);
+  }
+
+  return (request, { pathname }, address) => {
     const route = (
       name: string | undefined,
       handle: (caller: Caller, requestId: string) => Promise<Response>,
-    ): V1Route => ({ name, handle: async (id) => handle(await logins.keyHolderOf(request), id) });
+    ): V1Route => ({
+      name,
+      handle: async (id) => handle(await holderOf(request, id, address), id),
+    });
 
     const asked = `${request.method} ${pathname}`;
     if (asked === "POST /v1/chat/completions") {

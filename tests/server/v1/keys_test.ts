@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
+import { createHash } from "node:crypto";
 import { paused, says } from "../../../demo/stand_ins/model.ts";
 import { closeAbandonedCalls } from "../../../server/store/calls.ts";
 import { openDatabase } from "../../../server/store/database/database.ts";
@@ -6,6 +7,7 @@ import { sql } from "../../../server/store/database/sql.ts";
 import { failureOf, refusalOf, withKey } from "../../support/keys.ts";
 import { startChatWithModels } from "../../support/models.ts";
 import { until } from "../../support/process.ts";
+import { beginRequest } from "../../support/sockets.ts";
 
 const MODELS = [
   { id: "free", provider: "default" },
@@ -41,6 +43,46 @@ Deno.test("personal keys", async (t) => {
       "key.revoked",
       "key.created",
     ]);
+  });
+
+  await t.step("that are refused are on record, within an allowance of their own", async () => {
+    const { user, key, edit } = await newOwner();
+    const failures = async () => (await admin.get("/api/admin/audit?action=login.failed")).rows;
+    await edit({ disabled: true });
+    await refusalOf(key.modelIds());
+    const [{ personId, address, details }] = await failures();
+    assertEquals([personId, address, details], [user.me.id, "127.0.0.1", {
+      method: "key",
+      reason: "disabled",
+    }]);
+
+    const headers = { authorization: "Bearer sk-made-up" };
+    for (let n = 0; n < 25; n++) {
+      await chat.client().call("GET", "/v1/models", undefined, { headers });
+    }
+    await chat.client().logIn("admin", "wrong");
+    const entries = await failures();
+    assertEquals(entries.map(({ details }) => details.method), [
+      "password",
+      ...Array(20).fill("key"),
+    ]);
+    assert(!JSON.stringify([entries, chat.server.stdout]).includes("made-up"));
+  });
+
+  await t.step("are 256 random bits, are stored as a SHA-256, and outlast a password", async () => {
+    const { key, edit } = await newOwner();
+    assertMatch(key.key, /^sk-gatehouse-[\w-]{43}$/);
+    const [stored] = await database.read(sql`SELECT * FROM keys WHERE id = ${key.id}`);
+    assertEquals(stored.token_hash, createHash("sha256").update(key.key).digest("hex"));
+    assert(!JSON.stringify(stored).includes(key.key.slice(-10)));
+    await edit({ password: "another password" });
+    assertEquals(await key.modelIds(), ["free"]);
+  });
+
+  await t.step("are checked before any body is read", async () => {
+    const headers = { authorization: "Bearer sk-made-up" };
+    using request = await beginRequest(chat.url, "POST /v1/chat/completions", headers, 100);
+    assertEquals(await request.status(), 401);
   });
 
   await t.step("open /v1 only, which no login opens", async () => {
