@@ -13,6 +13,8 @@ import { runService } from "../runtime/service.ts";
 import { catchSignals } from "../runtime/signals.ts";
 import { searchHandbook } from "./handbook.ts";
 
+const PROGRAM = { name: "handbook", defaultPort: 9000 };
+
 function createServer(): McpServer {
   const server = new McpServer({ name: "handbook", version: "1.0.0" });
   const annotations = { readOnlyHint: true };
@@ -48,7 +50,7 @@ function answer(text: string) {
 await runMain(() => {
   const environment = loadEnvironment();
   const fetch = createProgramFetch(environment);
-  return runService(environment, catchSignals(), 9000, ({ log }) => {
+  return runService(environment, catchSignals(), PROGRAM, ({ log }) => {
     const mcp = createMcpHandler(createServer);
 
     function handle(request: Request): Response | Promise<Response> {

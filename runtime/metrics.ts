@@ -10,45 +10,31 @@ export interface Counter {
   add(labels?: Labels, amount?: number): void;
 }
 
-/** Measurements, in Prometheus's text format. */
+/** How often values fall under each of some bounds. */
+export interface Histogram {
+  /** Adds `value` to the series with these labels. */
+  record(labels: Labels, value: number): void;
+}
+
+/** Where measurements go. */
 export interface Metrics {
   /** Declares a counter. */
-  counter(name: string, help: string): Counter;
+  counter(name: string, help: string, labelNames: string[]): Counter;
+  /** Declares a histogram. `bounds` are the upper ends of its buckets, in rising order. */
+  histogram(name: string, help: string, labelNames: string[], bounds: number[]): Histogram;
   /** Declares a value that is read at each scrape. */
   observe(name: string, type: "counter" | "gauge", help: string, read: () => number): void;
-  /** Everything declared, with its current values. */
-  render(): string;
 }
 
-/** Creates an empty set of metrics. */
-export function createMetrics(): Metrics {
-  const families = new Map<string, () => string>();
+/** Metrics that nobody reads. */
+export const NO_METRICS: Metrics = {
+  counter: () => ({ add() {} }),
+  histogram: () => ({ record() {} }),
+  observe() {},
+};
 
-  function declare(name: string, type: string, help: string, read: () => Map<string, number>) {
-    families.set(name, () => {
-      const samples = [...read()].map(([labels, value]) => `${name}${labels} ${value}\n`);
-      return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${samples.join("")}`;
-    });
-  }
+/** Bounds in seconds for work that may be over at once, such as a scan or a tool call. */
+export const QUICK_SECONDS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60];
 
-  return {
-    counter(name, help) {
-      const series = new Map<string, number>();
-      declare(name, "counter", help, () => series);
-      return {
-        add(labels = {}, amount = 1) {
-          const key = formatLabels(labels);
-          series.set(key, (series.get(key) ?? 0) + amount);
-        },
-      };
-    },
-    observe: (name, type, help, read) => declare(name, type, help, () => new Map([["", read()]])),
-    render: () => [...families.values()].map((render) => render()).join(""),
-  };
-}
-
-function formatLabels(labels: Labels): string {
-  let pairs = "";
-  for (const name in labels) pairs += `,${name}=${JSON.stringify(String(labels[name]))}`;
-  return pairs && `{${pairs.slice(1)}}`;
-}
+/** Bounds in seconds for work that waits for a model. */
+export const SLOW_SECONDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600];

@@ -1,12 +1,14 @@
 import type { Environment } from "./environment.ts";
 import { createLog, type Log } from "./log.ts";
-import { createMetrics, type Metrics } from "./metrics.ts";
+import type { Metrics } from "./metrics.ts";
+import { loadMetrics, loadTracing } from "./monitoring.ts";
 import { openStandardOutput } from "./output.ts";
-import { resourceUsage } from "./process.ts";
 import { type Address, type Handler, type Listener, serve } from "./serve.ts";
 import { integer, readSetting, SettingError, text } from "./settings.ts";
 import type { Signals } from "./signals.ts";
 import { finishesWithin } from "./timing.ts";
+import { readTracingConfig } from "./tracing/settings.ts";
+import type { Tracer } from "./tracing/tracer.ts";
 
 /** What a process serves. */
 export interface Service {
@@ -24,7 +26,10 @@ export interface ServiceContext {
   /** The origin that the process listens on. */
   url: string;
   log: Log;
-  metrics: Metrics;
+  /** Set if `METRICS_PORT` is. */
+  metrics: Metrics | undefined;
+  /** Set if the `OTEL_*` settings ask for traces. */
+  tracer: Tracer | undefined;
   /** Aborted when the process has been told to stop, and the drain begins. */
   draining: AbortSignal;
 }
@@ -35,12 +40,14 @@ const START_GRACE_MS = 3_000;
 const CLOSE_GRACE_MS = 500;
 /** How long a process that is about to exit waits for the reader of its log. */
 const LOG_GRACE_MS = 5_000;
+/** How long it waits for the collector to take its last spans. */
+const TRACE_GRACE_MS = 3_000;
 
 /** Serves on `HOST` and `PORT` until SIGTERM or SIGINT, then drains for up to `DRAIN_SECONDS`. */
 export async function runService(
   environment: Environment,
   signals: Signals,
-  defaultPort: number,
+  { name, defaultPort }: { name: string; defaultPort: number },
   start: (context: ServiceContext) => Service | Promise<Service>,
 ): Promise<void> {
   const host = readSetting(environment, "HOST", text) ?? "127.0.0.1";
@@ -50,24 +57,27 @@ export async function runService(
     ? undefined
     : readSetting(environment, "METRICS_PORT", integer(0, 65535));
   const drainSeconds = readSetting(environment, "DRAIN_SECONDS", integer(0, 3600)) ?? 20;
+  const tracingConfig = readTracingConfig(environment, name);
+
+  const writer = createLog(openStandardOutput());
+  const { log, flush } = writer;
+  const metrics = metricsPort === undefined ? undefined : await loadMetrics(writer);
+  const tracer = tracingConfig && await loadTracing(tracingConfig, writer);
 
   if (signals.stop.aborted) return;
   const stopRequested = new Promise((resolve) => signals.stop.addEventListener("abort", resolve));
-  const { log, flush, droppedLines } = createLog(openStandardOutput());
-  const metrics = createProcessMetrics(droppedLines);
 
   // The port is taken first: with PORT=0, only the listener knows the service's own address.
   let handler: Handler = () => Response.json({ error: "starting" }, { status: 503 });
   const listener = listen((request, peer) => handler(request, peer), { host, port }, "PORT");
-  const scraper = metricsPort === undefined
-    ? undefined
-    : listen(() => new Response(metrics.render()), { host, port: metricsPort }, "METRICS_PORT");
+  const scraper = metrics && listen(metrics.respond, { host, port: metricsPort! }, "METRICS_PORT");
 
   try {
     const starting = Promise.try(start, {
       url: listener.url,
       log,
       metrics,
+      tracer,
       draining: signals.stop,
     });
     await Promise.race([starting, stopRequested]);
@@ -84,6 +94,7 @@ export async function runService(
     await finishesWithin(drained, drainSeconds * 1000);
     await service.close?.();
     await finishesWithin(drained, CLOSE_GRACE_MS);
+    if (tracer) await finishesWithin(tracer.close(), TRACE_GRACE_MS);
     log("info", "stopped");
   } finally {
     await finishesWithin(flush(), LOG_GRACE_MS);
@@ -100,14 +111,4 @@ function listen(handler: Handler, address: Address, setting: string): Listener {
       { cause },
     );
   }
-}
-
-function createProcessMetrics(droppedLines: () => number): Metrics {
-  const metrics = createMetrics();
-  const cpu = () => resourceUsage().cpuSeconds;
-  const memory = () => resourceUsage().residentBytes;
-  metrics.observe("process_cpu_seconds_total", "counter", "CPU time used.", cpu);
-  metrics.observe("process_resident_memory_bytes", "gauge", "Resident memory.", memory);
-  metrics.observe("log_lines_dropped_total", "counter", "Log lines not written.", droppedLines);
-  return metrics;
 }

@@ -19,8 +19,9 @@
 export type { Clock } from "../runtime/clock.ts";
 export type { Environment } from "../runtime/environment.ts";
 export type { Log, LogFields } from "../runtime/log.ts";
-export type { Counter, Labels, Metrics } from "../runtime/metrics.ts";
+export type { Counter, Histogram, Labels, Metrics } from "../runtime/metrics.ts";
 export type { Handler } from "../runtime/serve.ts";
+export type { SpanAttributes, SpanStart, Tracer, TraceSpan } from "../runtime/tracing/tracer.ts";
 export type { Grounds, Judgement, Sample, TextScanner } from "../sdk/guard/judgement.ts";
 export type { GuardAction, GuardOptions, GuardPattern } from "../sdk/guard/options.ts";
 export type { InitOptions } from "../sdk/scan/request_types.ts";

@@ -1,9 +1,11 @@
 import { type Clock, systemClock } from "../runtime/clock.ts";
 import type { Log } from "../runtime/log.ts";
-import { createMetrics, type Metrics } from "../runtime/metrics.ts";
+import { type Metrics, NO_METRICS } from "../runtime/metrics.ts";
 import { createFetch } from "../runtime/outgoing/connections.ts";
 import { createPersonalLimits } from "../runtime/rate_limit.ts";
 import type { Handler } from "../runtime/serve.ts";
+import { withTraceparent } from "../runtime/tracing/http.ts";
+import type { Tracer } from "../runtime/tracing/tracer.ts";
 import type { TextScanner } from "../sdk/guard/judgement.ts";
 import { createFailedSignIns } from "./audit/failed_sign_ins.ts";
 import { openRecord, SERVER } from "./audit/record.ts";
@@ -24,6 +26,9 @@ import { createEventStreams } from "./http/event_streams.ts";
 import { PREVIEWS_PER_MINUTE } from "./http/routes/guard.ts";
 import { createAsk } from "./models/ask.ts";
 import { createCatalogue, DEFAULT_PROVIDER } from "./models/catalogue.ts";
+import { withHistograms } from "./monitoring/histograms.ts";
+import { NO_MONITOR } from "./monitoring/monitor.ts";
+import { createSpans } from "./monitoring/spans.ts";
 import { createPolicy } from "./scanning/policy.ts";
 import { openDatabase } from "./store/database/database.ts";
 import { createToolbox } from "./tools/toolbox.ts";
@@ -40,10 +45,12 @@ export interface ChatServerOptions {
   clock?: Clock | undefined;
   /** Gets each event. Default: nothing is logged. */
   log?: Log | undefined;
-  /** Gets the server's counters. */
+  /** Gets the server's counters and histograms. */
   metrics?: Metrics | undefined;
   /** Abort it when you stop taking connections. A body that has stalled is then refused. */
   draining?: AbortSignal | undefined;
+  /** Makes a span of each request, turn, scan, model request and tool call. */
+  tracer?: Tracer | undefined;
   /** A scanner of your own. It reads what the guard and the scanning service have let through. */
   scanner?: TextScanner | undefined;
 }
@@ -69,10 +76,12 @@ export async function createChatServer(
   options: ChatServerOptions = {},
 ): Promise<ChatServer> {
   const { fetch = createFetch(), clock = systemClock } = options;
-  const { log = () => {}, metrics = createMetrics() } = options;
+  const { log = () => {}, metrics = NO_METRICS, tracer } = options;
   const { limits, systemPrompt } = config;
   const baseUrl = new URL(config.baseUrl);
-  const surroundings = { fetch, clock, log, metrics };
+  const spans = tracer ? createSpans(tracer, clock) : NO_MONITOR;
+  const monitor = options.metrics ? withHistograms(spans, metrics, clock) : spans;
+  const surroundings = { fetch, clock, log, metrics, monitor };
   const withoutFile = { catalogue: { providers: { [DEFAULT_PROVIDER]: config.inference } } };
   const file: FileConfig = await config.readFile?.() ?? withoutFile;
   const catalogue = createCatalogue(file.catalogue, surroundings);
@@ -93,10 +102,11 @@ export async function createChatServer(
   const stopHousekeeping = startHousekeeping(record, failedSignIns, config.retentionDays, log);
 
   const toolServices = { ...surroundings, baseUrl, record, logins, provider, policy };
-  const toolbox = createToolbox(config.tools, toolServices);
+  const toolFetch = tracer ? withTraceparent(fetch, tracer) : fetch;
+  const toolbox = createToolbox(config.tools, { ...toolServices, fetch: toolFetch });
   await toolbox.replace(file.toolServers);
   const generate = createGenerator({
-    ask: createAsk(clock),
+    ask: createAsk(clock, monitor),
     policy,
     recallInstructions: createInstructionsRecall({ database, policy }),
     openLibrary: (conversationId) => openLibrary(database, conversationId),
@@ -148,7 +158,7 @@ export async function createChatServer(
         provider,
         log,
       },
-      metrics,
+      surroundings,
     ),
     async reload() {
       if (!config.readFile) return;

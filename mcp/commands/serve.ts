@@ -1,16 +1,16 @@
-import type { Metrics } from "../../runtime/metrics.ts";
 import { createProgramFetch } from "../../runtime/outgoing/settings.ts";
 import { parseArgs } from "../../runtime/process.ts";
 import type { ProgramEnvironment } from "../../runtime/program_environment.ts";
 import { runService } from "../../runtime/service.ts";
 import { readSecret } from "../../runtime/settings.ts";
 import type { Signals } from "../../runtime/signals.ts";
-import type { RequestRecord } from "../admission/context.ts";
+import { withTraceparent } from "../../runtime/tracing/http.ts";
 import type { GatewayConfig } from "../config/types.ts";
 import { createGateway } from "../gateway.ts";
 import { allowsInsecureHttp, configPath, readConfig } from "./inputs.ts";
+import { traceRequests, watchRequests } from "./monitoring.ts";
 
-const DEFAULT_PORT = 8001;
+const PROGRAM = { name: "gatehouse-gateway", defaultPort: 8001 };
 
 /** Runs the gateway until it is told to stop. SIGHUP makes it read its file again. */
 export async function serve(
@@ -23,43 +23,36 @@ export async function serve(
   const sessionSecret = readSecret(environment, "GATEWAY_SESSION_SECRET");
   const fetch = createProgramFetch(environment);
 
-  await runService(environment, signals, DEFAULT_PORT, ({ url, log, metrics }) => {
+  await runService(environment, signals, PROGRAM, ({ url, log, metrics, tracer }) => {
     const withAddress = (config: GatewayConfig) => ({ public_url: url, ...config });
     const gateway = createGateway(withAddress(initial), {
-      fetch,
+      fetch: tracer ? withTraceparent(fetch, tracer) : fetch,
       sessionSecret,
       environment,
       configPath: path,
       allowInsecureHttp: allowsInsecureHttp(environment),
       log,
-      onRequest: environment("METRICS_PORT") ? createRequestCounter(metrics) : undefined,
+      onRequest: watchRequests(metrics, tracer),
     });
     environment.refuseMisspellings();
 
-    const reloads = metrics.counter("gateway_reloads_total", "Reloads, by outcome.");
+    const reloads = metrics?.counter("gateway_reloads_total", "Reloads, by outcome.", ["outcome"]);
     async function reload(): Promise<void> {
       try {
         const config = await readConfig(path, environment);
         gateway.reload(withAddress(config));
-        reloads.add({ outcome: "applied" });
+        reloads?.add({ outcome: "applied" });
         log("info", "reloaded", { routes: config.routes.length });
       } catch (error) {
-        reloads.add({ outcome: "refused" });
+        reloads?.add({ outcome: "refused" });
         log("error", "reload refused", { reason: (error as Error).message });
       }
     }
     // Reloads take turns, so that an older file never replaces a newer one.
     let lastReload = Promise.resolve();
-    return { fetch: gateway, reload: () => void (lastReload = lastReload.then(reload)) };
+    return {
+      fetch: tracer ? traceRequests(gateway, tracer) : gateway,
+      reload: () => void (lastReload = lastReload.then(reload)),
+    };
   });
-}
-
-/** Declares the metrics of requests, and gives the function that counts one. */
-function createRequestCounter(metrics: Metrics): (record: RequestRecord) => void {
-  const requests = metrics.counter("gateway_requests_total", "Requests, by route and status.");
-  const seconds = metrics.counter("gateway_wait_seconds_total", "Time until answers began.");
-  return ({ route = "", status, durationMs }) => {
-    requests.add({ route, status });
-    if (durationMs > 0) seconds.add({ route }, durationMs / 1000);
-  };
 }

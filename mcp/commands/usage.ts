@@ -7,7 +7,7 @@ option below that reads one takes a file, or - for standard input.
 gatehouse-gateway [FILE]
   Serves FILE's routes. SIGHUP reloads FILE; SIGTERM drains and stops.
   Settings: HOST, PORT (8001), METRICS_PORT, DRAIN_SECONDS, GATEWAY_SESSION_SECRET[_FILE],
-  ALLOW_INSECURE_HTTP.
+  ALLOW_INSECURE_HTTP, and OTEL_* for traces.
 
 gatehouse-gateway init [FILE] --issuer URL --workspace ID --upstream URL
   Adds a route to FILE, creating it if need be, and makes the route's first key.

@@ -7,27 +7,30 @@ import { reasonOf } from "../errors.ts";
 import { createChatServer } from "../server.ts";
 import { readConfig } from "../config/config.ts";
 
+const PROGRAM = { name: "gatehouse", defaultPort: 8000 };
+
 /** Runs the chat server until it is told to stop. SIGHUP makes it read its file again. */
 export async function serveChat(signals: Signals): Promise<void> {
   const environment = loadEnvironment();
   const fetch = createProgramFetch(environment);
-  await runService(environment, signals, 8000, async ({ url, log, metrics, draining }) => {
+  await runService(environment, signals, PROGRAM, async ({ url, ...context }) => {
+    const { log, metrics } = context;
     const config = readConfig(environment, url);
     // The file is read first, so that the variables which it names count as settings.
     await config.readFile?.();
     environment.refuseMisspellings();
-    const server = await createChatServer(config, { fetch, log, metrics, draining });
+    const server = await createChatServer(config, { fetch, ...context });
     if (!config.readFile) return { ...server, reload: undefined };
 
     signals.reloadOnTerminal();
-    const reloads = metrics.counter("chat_reloads_total", "Reloads, by outcome.");
+    const reloads = metrics?.counter("chat_reloads_total", "Reloads, by outcome.", ["outcome"]);
     async function reload(): Promise<void> {
       try {
         await server.reload();
-        reloads.add({ outcome: "applied" });
+        reloads?.add({ outcome: "applied" });
         log("info", "reloaded");
       } catch (error) {
-        reloads.add({ outcome: "refused" });
+        reloads?.add({ outcome: "refused" });
         const reason = error instanceof SettingError ? error.message : reasonOf(error);
         log("error", "reload refused", { reason });
       }

@@ -1,8 +1,8 @@
 import { knownLength } from "../../runtime/body.ts";
-import type { Metrics } from "../../runtime/metrics.ts";
 import type { Handler } from "../../runtime/serve.ts";
 import { reasonOf, Refusal } from "../errors.ts";
 import { StorageError } from "../store/database/database.ts";
+import type { Surroundings } from "../surroundings.ts";
 import { errorReply } from "../v1/errors.ts";
 import { createPage } from "../web/page.ts";
 import { restrict } from "./access.ts";
@@ -71,12 +71,18 @@ export const ROUTES: OpenRoutes = {
 };
 
 /** Creates the server's handler: the API, `/v1`, the health check and the page. */
-export async function createApp(services: Services, metrics: Metrics): Promise<Handler> {
+export async function createApp(
+  services: Services,
+  { metrics, monitor }: Surroundings,
+): Promise<Handler> {
   const { baseUrl, config, log } = services;
   const findRoute = await createRouter(Object.keys(ROUTES) as RouteName[]);
   const findV1Route = createV1Routes(services);
   const servePage = createPage();
-  const requests = metrics.counter("chat_requests_total", "API requests, by route and status.");
+  const requests = metrics.counter("chat_requests_total", "API requests, by route and status.", [
+    "route",
+    "status",
+  ]);
 
   async function serveApi(request: Request, url: URL, peer: () => string): Promise<Response> {
     const match = await findRoute(request);
@@ -125,6 +131,7 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
     if (!headers.has("cache-control")) headers.set("cache-control", "no-store");
     const durationMs = Math.round(performance.now() - startedAt);
     requests.add({ route, status });
+    monitor.answered(route, requestId);
     log(reason ? "error" : "info", "request", { requestId, route, status, durationMs, reason });
     return response;
   }
@@ -139,7 +146,7 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
     }
   }
 
-  return async (request, peer) => {
+  return monitor.requests(async (request, peer) => {
     const url = URL.parse(request.url);
     // Deno pastes Host into the URL as it is, where it could choose a path behind a proxy's back.
     if (!url || /[/?#@\\]/.test(request.headers.get("host") ?? "")) {
@@ -149,7 +156,7 @@ export async function createApp(services: Services, metrics: Metrics): Promise<H
     if (url.pathname.startsWith("/v1/")) return serveV1(request, url, peer);
     if (url.pathname === "/healthz") return serveHealth();
     return await servePage(request, url.pathname) ?? errorResponse(new Refusal(404, "not found"));
-  };
+  });
 }
 
 /** A long question is taken only from a login, so that strangers cannot fill the memory with them. */

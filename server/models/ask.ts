@@ -1,5 +1,6 @@
 import type { Clock } from "../../runtime/clock.ts";
 import type { FileUnread, PromptNotice, Prose, Tokens } from "../api/messages.ts";
+import { type Monitor, NO_MONITOR } from "../monitoring/monitor.ts";
 import { promptBudget } from "../prompt_size.ts";
 import { addTokens, estimateTokens, NO_TOKENS } from "../token_counts.ts";
 import { Completion } from "./completion.ts";
@@ -47,7 +48,7 @@ export type Ask = (model: Model, request: ModelRequest) => Promise<ModelReply>;
 const SMALL_PROMPT_TOKENS = 2_048;
 
 /** Creates the way to ask models. It adapts each request to what its model accepts. */
-export function createAsk(clock: Clock): Ask {
+export function createAsk(clock: Clock, monitor: Monitor = NO_MONITOR): Ask {
   const dialects = new Map<string, Dialect>();
 
   return async (model, request) => {
@@ -91,7 +92,7 @@ export function createAsk(clock: Clock): Ask {
 
       try {
         onTokens(addTokens(tokens, { promptTokens, completionTokens: 0 }));
-        await streamCompletion(send, completion, { patience: provider.patience, clock, signal });
+        await streamCompletion(send, completion, { model, clock, monitor, signal });
         const reply = completion.end();
         // Remembered only now: an objection may have been about one prompt, and not the dialect.
         dialects.set(key, attempt.dialect);

@@ -1,5 +1,6 @@
 import { type ChunkReader, openChunkReader } from "../../runtime/chunk_reader.ts";
 import type { Clock } from "../../runtime/clock.ts";
+import type { ModelFacts, Monitor } from "../monitoring/monitor.ts";
 import type { ChunkStream } from "./chunk_stream.ts";
 import { InferenceError } from "./failure.ts";
 
@@ -11,15 +12,35 @@ export interface Patience {
   stallMs: number;
 }
 
+/** What a reply is streamed with. */
+export interface StreamOptions {
+  model: ModelFacts & { provider: { patience: Patience } };
+  clock: Clock;
+  monitor: Monitor;
+  signal: AbortSignal;
+}
+
+type Send = (signal: AbortSignal) => Promise<ReadableStream<Uint8Array>>;
+
 /** Room for long reasoning; it only stops a provider that would never end. */
 const MAX_OUTPUT_LENGTH = 4_194_304;
 const CLOSING_MS = 1_000;
 
 /** Sends a request, and feeds its reply to `completion` until that ends, stalls or is aborted. */
-export async function streamCompletion(
-  send: (signal: AbortSignal) => Promise<ReadableStream<Uint8Array>>,
+export function streamCompletion(
+  send: Send,
   completion: ChunkStream,
-  { patience, clock, signal }: { patience: Patience; clock: Clock; signal: AbortSignal },
+  options: StreamOptions,
+): Promise<void> {
+  const { model, monitor } = options;
+  return monitor.model(model, completion, (onFirst) => stream(send, completion, options, onFirst));
+}
+
+async function stream(
+  send: Send,
+  completion: ChunkStream,
+  { model: { provider: { patience } }, clock, signal }: StreamOptions,
+  onFirstToken: (() => void) | undefined,
 ): Promise<void> {
   const connection = new AbortController();
   const abort = () => connection.abort(signal.reason);
@@ -29,7 +50,7 @@ export async function streamCompletion(
     const reader = openChunkReader(await send(connection.signal));
     // The reader is cancelled too, because Deno forgets a fetch's signal with its Response.
     connection.signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
-    await readInto(completion, reader, connection.signal);
+    await readInto(completion, reader, connection.signal, onFirstToken);
     if (completion.done) readToEnd(reader, clock);
   } catch (error) {
     const cause = connection.signal.aborted ? connection.signal.reason : error;
@@ -45,6 +66,7 @@ async function readInto(
   completion: ChunkStream,
   reader: ChunkReader,
   signal: AbortSignal,
+  onFirstToken: (() => void) | undefined,
 ): Promise<void> {
   while (!completion.done) {
     const { done, value } = await reader.read().catch(() => {
@@ -53,6 +75,10 @@ async function readInto(
     signal.throwIfAborted();
     if (done) return;
     completion.push(value!);
+    if (onFirstToken && completion.output) {
+      onFirstToken();
+      onFirstToken = undefined;
+    }
     if (completion.output.length > MAX_OUTPUT_LENGTH) {
       throw new InferenceError("the reply is over the size limit");
     }

@@ -32,13 +32,16 @@ const OFF = Object.fromEntries(Object.keys(DEFAULT_ACTIONS).map((kind) => [kind,
 /** Creates the policy. It counts each verdict, and logs those that stop a text. */
 export async function createPolicy(
   config: PolicyConfig,
-  { fetch, log, metrics }: Surroundings,
+  { fetch, log, metrics, monitor }: Surroundings,
 ): Promise<Policy> {
   const scanners = [
     ...config.service ? [remoteScanner(config.service, fetch)] : [],
     ...config.custom ? [customScanner(config.custom)] : [],
   ];
-  const scans = metrics.counter("chat_scans_total", "Scans, by subject and verdict.");
+  const scans = metrics.counter("chat_scans_total", "Scans, by subject and verdict.", [
+    "subject",
+    "verdict",
+  ]);
   let guard: Guard;
 
   function observe(turnId: string, report: Report): Report {
@@ -58,6 +61,7 @@ export async function createPolicy(
         policy.masking(placeholders),
         scanners.map(({ source, open }) => ({ source, scanner: open(ids) })),
         (report) => observe(ids.turnId, report),
+        (source, subject, judge) => monitor.scan({ turnId: ids.turnId, source, subject }, judge),
       ),
     async replace(options) {
       guard = await createGuard(options || OFF as GuardOptions);

@@ -18,6 +18,13 @@ export interface Report {
 /** Gets each verdict as it comes. */
 export type Reporter = (report: Report) => void;
 
+/** Runs one step of a screening, the guard or a scanner, for it to be timed and traced. */
+export type Watch = <T extends object>(
+  source: ScanSource,
+  subject: Sample["subject"],
+  judge: () => T | Promise<T>,
+) => T | Promise<T>;
+
 /** How a sample is judged. */
 export interface JudgeOptions {
   signal: AbortSignal;
@@ -34,6 +41,7 @@ export class Screening {
     readonly masking: Masking,
     private readonly scanners: { source: ScanSource; scanner: TextScanner }[],
     private readonly observe: (report: Report) => Report,
+    readonly watch: Watch,
   ) {}
 
   /** Whether any scanner follows the guard. Without one, an answer need not be judged. */
@@ -46,12 +54,9 @@ export class Screening {
     const { signal, report, keep, maxLength = Infinity } = options;
     // The guard protects what goes to a model, so it leaves alone what comes from one.
     const isForModel = sample.subject === "prompt" || sample.subject === "tool_result";
+    const mask = () => maskLong(sample.text, (text) => this.masking.mask(text));
     const guarded = isForModel
-      ? this.reported(
-        sample,
-        await maskLong(sample.text, (text) => this.masking.mask(text)),
-        report,
-      )
+      ? this.reported(sample, await this.watch("guard", sample.subject, mask), report)
       : { ...sample, blocked: false };
 
     // Scanners limit their input, so they read only as far past the cut as a window overlaps.
@@ -88,7 +93,8 @@ export class Screening {
     const { subject, tool } = sample;
     let { text } = sample;
     for (const { source, scanner } of this.scanners) {
-      const judgement = await scanner.scan({ ...sample, text }, signal);
+      const judge = () => scanner.scan({ ...sample, text }, signal);
+      const judgement = await this.watch(source, subject, judge);
       const { verdict, text: passed, causes, scanId, reportId, category, reason } = judgement;
       const grounds = { scanId, reportId, category, reason, ...causes?.length && { causes } };
       const withheld = passed === undefined && { text: wrap({ ...sample, text }), tool };

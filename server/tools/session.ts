@@ -1,6 +1,7 @@
 import { unlessAborted } from "../../sdk/core/time.ts";
 import { SERVER } from "../audit/record.ts";
 import { Failure, reasonOf } from "../errors.ts";
+import type { Monitor } from "../monitoring/monitor.ts";
 import type { Caller } from "../store/logins.ts";
 import type { ToolLimits, ToolServerConfig } from "./config.ts";
 import type { ToolConnection } from "./connection.ts";
@@ -49,6 +50,7 @@ export interface ToolSession extends Pick<ToolLimits, "maxRounds" | "maxResultLe
 /** What sessions are opened on. */
 export interface SessionContext extends ToolServices {
   limits: ToolLimits;
+  monitor: Monitor;
   /** The servers, as the last reload has left them. */
   servers(): ToolServer[];
 }
@@ -61,7 +63,7 @@ export async function openSession(
   context: SessionContext,
   { user, lookUpUser, ids, listAnew, signal }: SessionOptions,
 ): Promise<ToolSession> {
-  const { limits: { maxRounds, maxResultLength, timeoutMs }, record, log } = context;
+  const { limits: { maxRounds, maxResultLength, timeoutMs }, record, log, monitor } = context;
   let { caller } = user;
   const servers = context.servers().filter(({ config }) => isOn(config, user));
   const patienceMs = servers.length > 1 ? SHORT_PATIENCE_MS : LIST_TIMEOUT_MS;
@@ -104,14 +106,19 @@ export async function openSession(
   }
 
   async function call(id: ToolId, callId: string, input: Record<string, unknown>) {
-    const { at, found: { definition } } = find(id)!;
     const actor = { kind: caller.via.kind, id: caller.account.id };
     await record.as(actor).write({ action: "tool.called", ...entryOn(id, callId) });
+    const facts = { turnId: ids.turnId, server: id.server, tool: id.tool };
+    return monitor.tool(facts, (meta) => send(id, input, meta));
+  }
+
+  async function send(id: ToolId, input: Record<string, unknown>, _meta?: Record<string, string>) {
+    const { at, found: { definition } } = find(id)!;
     const inTime = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
     try {
       if (!connections.has(at)) connections.set(at, await at.connect(caller, inTime));
       const { client, flooded } = connections.get(at)!;
-      const result = await client.callTool({ name: id.tool, arguments: input }, {
+      const result = await client.callTool({ name: id.tool, arguments: input, _meta }, {
         signal: AbortSignal.any([inTime, flooded]),
         timeout: 2 * timeoutMs,
         toolDefinition: definition,

@@ -1,3 +1,4 @@
+import type { Monitor } from "../monitoring/monitor.ts";
 import type { Caller } from "../store/logins.ts";
 import type { ToolsConfig, ToolServerConfig } from "./config.ts";
 import { mayUseServer } from "./rules.ts";
@@ -16,7 +17,10 @@ export interface Toolbox {
 }
 
 /** Creates the toolbox, still empty. The MCP client is large, so it is loaded with the first server. */
-export function createToolbox(config: ToolsConfig, services: ToolServices): Toolbox {
+export function createToolbox(
+  config: ToolsConfig,
+  services: ToolServices & { monitor: Monitor },
+): Toolbox {
   let servers: ToolServer[] = [];
   const context = { ...services, limits: config, servers: () => servers };
 

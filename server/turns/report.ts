@@ -9,7 +9,7 @@ export interface TurnReport extends Tokens {
   /** By the clock's `elapsed`. */
   startedAt: number;
   /** What tells the turn from others in the log. */
-  fields: LogFields;
+  fields: LogFields & { turnId: string };
   explanation: Explanation;
 }
 
@@ -17,12 +17,13 @@ export interface TurnReport extends Tokens {
 export type Report = (report: TurnReport) => void;
 
 /** Creates the one reporter of a server. */
-export function createReport({ clock, log, metrics }: Surroundings): Report {
-  const outcomes = metrics.counter("chat_turns_total", "Turns ended, by outcome.");
-  const tokens = metrics.counter("chat_tokens_total", "Tokens used, by kind.");
+export function createReport({ clock, log, metrics, monitor }: Surroundings): Report {
+  const outcomes = metrics.counter("chat_turns_total", "Turns ended, by outcome.", ["outcome"]);
+  const tokens = metrics.counter("chat_tokens_total", "Tokens used, by kind.", ["kind"]);
 
   return ({ status, promptTokens, completionTokens, startedAt, fields, explanation }) => {
     const outcome = ["stopped", "failed", "waiting"].includes(status) ? status : "done";
+    monitor.ended(fields.turnId, { status, outcome });
     outcomes.add({ outcome });
     tokens.add({ kind: "prompt" }, promptTokens);
     tokens.add({ kind: "completion" }, completionTokens);

@@ -1,4 +1,3 @@
-import type { Clock } from "../../runtime/clock.ts";
 import type { LoginWatch } from "../auth/login_watch.ts";
 import { issue } from "../conversations/restoring.ts";
 import { Failure, reasonOf } from "../errors.ts";
@@ -9,6 +8,7 @@ import type { Database } from "../store/database/database.ts";
 import { findTurn } from "../store/leases.ts";
 import type { Caller } from "../store/logins.ts";
 import { readToolsOff } from "../store/tool_choices.ts";
+import type { Surroundings } from "../surroundings.ts";
 import { addTokens, NO_TOKENS } from "../token_counts.ts";
 import type { ToolUser } from "../tools/session.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -46,7 +46,7 @@ export interface RunningTurn {
 export type Runner = (caller: Caller, conversation: OwnedId, admitted: Admitted) => RunningTurn;
 
 /** Creates the runner. */
-export function createRunner(options: RunnerOptions, clock: Clock): Runner {
+export function createRunner(options: RunnerOptions, { clock, monitor }: Surroundings): Runner {
   const { database, generate, leases, logins, limits, toolbox } = options;
 
   function report(log: EventLog, spent: Conclusion, startedAt: number, explanation: Explanation) {
@@ -123,6 +123,8 @@ export function createRunner(options: RunnerOptions, clock: Clock): Runner {
       }
     }
 
-    return { conversation, leaseId: lease.id, log, signal, halt, finished: run() };
+    const facts = { turnId, model: task.model.id, conversationId: conversation.id };
+    const finished = monitor.turn(facts, run);
+    return { conversation, leaseId: lease.id, log, signal, halt, finished };
   };
 }

@@ -49,7 +49,7 @@ export type TurnsOptions = AdmissionOptions & RunnerOptions & { catalogue: Catal
 export function createTurns(options: TurnsOptions, surroundings: Surroundings): Turns {
   const { database, catalogue, toolbox } = options;
   const { clock, metrics } = surroundings;
-  const run = createRunner(options, clock);
+  const run = createRunner(options, surroundings);
   /** By the id of their conversation. */
   const running = new Map<string, RunningTurn>();
   metrics.observe("chat_turns_running", "gauge", "Turns in progress.", () => running.size);

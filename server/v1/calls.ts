@@ -62,7 +62,7 @@ const ENDINGS: Record<string, "cut" | "filtered"> = { length: "cut", content_fil
 /** Creates the owner of this process's calls. */
 export function createCalls(options: CallsOptions, surroundings: Surroundings): Calls {
   const { database, logins, screenCall, report, limits } = options;
-  const { clock, log, metrics } = surroundings;
+  const { clock, log, metrics, monitor } = surroundings;
   const keeper = startCallKeeper(database, surroundings);
   const running = new Set<RunningCall>();
   metrics.observe("chat_calls_running", "gauge", "Calls to /v1 in progress.", () => running.size);
@@ -139,9 +139,18 @@ export function createCalls(options: CallsOptions, surroundings: Surroundings): 
       const promptTokens = estimatePrompt(request);
       await admitPatiently(order);
       const maxAnswerLength = limits.answerLength;
-      const exchange = new Exchange(model, { id, promptTokens, maxAnswerLength, clock, log });
+      const exchange = new Exchange(model, {
+        id,
+        promptTokens,
+        maxAnswerLength,
+        clock,
+        log,
+        monitor,
+      });
       const controller = new AbortController();
-      const finished = run(order, exchange, sink, controller).finally(() => running.delete(call));
+      const finished = monitor
+        .turn({ turnId: id, model: model.id }, () => run(order, exchange, sink, controller))
+        .finally(() => running.delete(call));
       const call: RunningCall = { user, halt: (reason) => controller.abort(reason), finished };
       running.add(call);
       return call;

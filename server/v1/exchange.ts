@@ -3,6 +3,7 @@ import type { Log } from "../../runtime/log.ts";
 import { fallbackAfter } from "../generation/fallback.ts";
 import { type Charge, chargeFor, type Model } from "../models/model.ts";
 import { streamCompletion } from "../models/stream.ts";
+import type { Monitor } from "../monitoring/monitor.ts";
 import { addTokens, NO_TOKENS } from "../token_counts.ts";
 import type { Chunk, ChunkSink } from "./chunks.ts";
 import { RelayedStream } from "./relayed_stream.ts";
@@ -18,6 +19,7 @@ export interface ExchangeOptions {
   maxAnswerLength: number;
   clock: Clock;
   log: Log;
+  monitor: Monitor;
 }
 
 /** A call's exchange with its model, or else with that model's fallback. */
@@ -60,7 +62,7 @@ export class Exchange {
 
   async #ask(request: ChatRequest, sink: ChunkSink, signal: AbortSignal): Promise<string> {
     signal.throwIfAborted();
-    const { id, maxAnswerLength, clock } = this.options;
+    const { id, maxAnswerLength, clock, monitor } = this.options;
     const { provider, id: model } = this.#model;
     const created = Math.floor(clock.now() / 1000);
     const envelope = {
@@ -74,7 +76,7 @@ export class Exchange {
       (await provider.send(bodyFor(this.#model, request), connection)).body ?? new Blob().stream();
     this.#hasFailed = false;
     try {
-      await streamCompletion(send, stream, { patience: provider.patience, clock, signal });
+      await streamCompletion(send, stream, { model: this.#model, clock, monitor, signal });
       return stream.end();
     } catch (error) {
       this.#hasFailed = !signal.aborted;

@@ -6,8 +6,10 @@ import { loadEnvironment } from "../../runtime/program_environment.ts";
 import { runService } from "../../runtime/service.ts";
 import { catchSignals } from "../../runtime/signals.ts";
 
+const PROGRAM = { name: "noisy", defaultPort: 0 };
+
 await runMain(() =>
-  runService(loadEnvironment(), catchSignals({ reloads: true }), 0, async ({ log }) => {
+  runService(loadEnvironment(), catchSignals({ reloads: true }), PROGRAM, async ({ log }) => {
     if (process.env.START === "held") {
       await new Promise((resolve) => (process.on("SIGUSR2", resolve), log("info", "held")));
     }

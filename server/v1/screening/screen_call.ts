@@ -84,7 +84,8 @@ export function createScreenCall(policy: Policy, clock: Clock): ScreenCall {
 
   return async (call) => {
     const screening = policy.screening(call.ids, []);
-    const { request, reports } = guardRequest(call.request, screening);
+    const guard = () => guardRequest(call.request, screening);
+    const { request, reports } = await screening.watch("guard", "prompt", guard);
     await record(call, reports);
     const block = reports.find(({ scan }) => scan.verdict === "blocked");
     if (block) throw new Withheld(block.scan.subject, "blocked");
