@@ -56,6 +56,7 @@ export const ACTIONS = {
   ),
   "conversation.expired": action<{ cutoff: string }>("Erased by retention"),
   "share.created": action<Includes & { link: string; messages: number }>("Conversation shared"),
+  "shares.listed": action("Shared links listed"),
   "share.opened": action<{ link: string }>("Shared copy opened"),
   "share.revoked": action<{ link: string; reason: string }>("Shared link ended"),
   "tool.called": action<CallFacts>("Tool called"),

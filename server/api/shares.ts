@@ -18,7 +18,7 @@ export interface CopySummary {
   leftOut: number;
 }
 
-/** A link, as administrators see it: without the means to open it. */
+/** A link, as administrators see it: under its conversation's title, and with no token. */
 export interface Share extends CopySummary {
   id: string;
   conversationId: string;

@@ -1,11 +1,18 @@
 // Read-only copies of a branch. A copy names its messages, and they are masked each time it is read.
+import { placeholdersIn } from "../../sdk/guard/masking/placeholders.ts";
 import type { Part } from "../api/messages.ts";
 import type { Includes, SharedMessage, SharedPage } from "../api/shares.ts";
 import { notFound, Refusal } from "../errors.ts";
 import type { Policy } from "../scanning/policy.ts";
 import type { OwnedId } from "../store/conversations.ts";
 import type { Database } from "../store/database/database.ts";
-import { countThatFit, PARTS, readMessages, type StoredMessage } from "../store/messages.ts";
+import {
+  countThatFit,
+  type Outline,
+  PARTS,
+  readMessages,
+  type StoredMessage,
+} from "../store/messages.ts";
 import type { Acting } from "../store/record.ts";
 import {
   type Copy,
@@ -17,7 +24,7 @@ import {
 import { TITLE_LENGTH } from "../store/titles.ts";
 import { startOf } from "../text.ts";
 import { PAGE } from "./branches.ts";
-import { hideInOwnTitle, surveyedHiding } from "./hiding.ts";
+import { hideInOwnTitle, type Hiding, surveyedHiding } from "./hiding.ts";
 import { appendPart, isProse } from "./parts.ts";
 import { textOfEntries } from "./views.ts";
 
@@ -48,7 +55,7 @@ export async function readCopy(
   const messages = await Array.fromAsync(hiding.inMessages(stored));
   return {
     ...head,
-    title: hiding.inText(head.title),
+    title: await hideInStoredTitle(reader.database, hiding, head.title, outline),
     // A retry under a stricter policy can block a question after it was shared.
     messages: messages.filter(({ status }) => status !== "blocked")
       .map((message) => asShared(message, head.includes)),
@@ -69,9 +76,34 @@ async function titleOf(
   const isRenamed = source && source.title !== startOf(source.opening, TITLE_LENGTH);
   const given = isRenamed && hideInOwnTitle(policy, source);
   if (given) return hiding.inText(given);
+  return startOf(await firstQuestion(database, hiding, outline), TITLE_LENGTH);
+}
+
+/**
+ * A copy's title by today's rules. One of full length may have been cut inside a value that only a
+ * later rule hides, so it is cut anew from a question that has anything to hide.
+ */
+async function hideInStoredTitle(
+  database: Database,
+  hiding: Hiding,
+  title: string,
+  outline: Outline,
+): Promise<string> {
+  if ([...title].length < TITLE_LENGTH) return hiding.inText(title);
+  const question = await firstQuestion(database, hiding, outline);
+  return placeholdersIn(question).length > 0
+    ? startOf(question, TITLE_LENGTH)
+    : hiding.inText(title);
+}
+
+async function firstQuestion(
+  database: Database,
+  hiding: Hiding,
+  outline: Outline,
+): Promise<string> {
   const stored = readMessages(database, outline.slice(0, 1), PARTS.text);
   const [first] = await Array.fromAsync(hiding.inMessages(stored));
-  return startOf(textOfEntries(first?.entries ?? []), TITLE_LENGTH);
+  return textOfEntries(first?.entries ?? []);
 }
 
 function asShared(

@@ -18,12 +18,9 @@ import { jsonArray, jsonBoolean, type Sql, sql } from "./database/sql.ts";
 import { IS_LISTED, type Outline } from "./messages.ts";
 import { nameContains } from "./name_search.ts";
 import type { Acting } from "./record.ts";
-import { TITLE_SOURCE, type TitleSource } from "./titles.ts";
+import { TITLE_SOURCE, type Untitled } from "./titles.ts";
 import { userSeq } from "./users.ts";
 import { VALUE_SOURCES, type ValueSources } from "./value_sources.ts";
-
-/** A conversation whose title has yet to be made. */
-export type Untitled<Conversation> = Omit<Conversation, "title"> & { title: TitleSource };
 
 /** An {@link AuditHead} as it is stored. */
 export type StoredHead = Omit<AuditHead, "conversation"> & {

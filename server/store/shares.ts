@@ -1,11 +1,11 @@
-import type { CopySummary, Includes, OwnShare, SharedPage } from "../api/shares.ts";
+import type { CopySummary, Includes, OwnShare, Share, SharedPage } from "../api/shares.ts";
 import { owned, type OwnedId, readOwned } from "./conversations.ts";
 import { type Database, readItems } from "./database/database.ts";
 import { jsonArray, jsonBoolean, type Sql, sql, timestamp, toJson } from "./database/sql.ts";
 import type { Outline } from "./messages.ts";
 import type { Acting } from "./record.ts";
 import { endShares } from "./share_endings.ts";
-import { TITLE_SOURCE, type TitleSource } from "./titles.ts";
+import { TITLE_SOURCE, type TitleSource, type Untitled } from "./titles.ts";
 import { userSeq } from "./users.ts";
 import { VALUE_SOURCES, type ValueSources } from "./value_sources.ts";
 
@@ -41,7 +41,7 @@ const IS_SHARABLE = sql`iif(role = 'user', status = 'whole',
   status IN ('whole', 'stopped', 'cut', 'filtered', 'failed') AND text_bytes > 0 AND (
     SELECT status FROM messages WHERE conversation = m.conversation AND id = m.parent) = 'whole')`;
 
-const SUMMARY = sql`'title', s.title, 'messageCount', s.message_count, 'leftOut', left_out,
+const SUMMARY = sql`'messageCount', s.message_count, 'leftOut', left_out,
   'includes', json(includes), 'createdAt', s.created_at`;
 
 /** The conditions on a part `p` that leave out what a copy does not include. */
@@ -104,6 +104,18 @@ export function listShares(database: Database, user: number): Promise<OwnShare[]
   return readItems(database, selectShares(sql`s.user = ${user}`));
 }
 
+/** A user's links for an administrator, each with its conversation's title yet to be made. */
+export async function auditShares(reader: Acting, userId: string): Promise<Untitled<Share>[]> {
+  const theirs = sql`s.user = ${userSeq(userId)}`;
+  // Titles are people's own words, so the listing is on record before it is read.
+  await reader.write({
+    action: "shares.listed",
+    personId: userId,
+    forEach: sql`FROM (SELECT 1 FROM shares s WHERE ${theirs} LIMIT 1)`,
+  });
+  return readItems(reader.database, selectShares(theirs, sql`'title', ${TITLE_SOURCE}`));
+}
+
 /** Revokes one of a user's links. Says whether they had it. */
 export async function deleteShare(acting: Acting, userId: string, id: string): Promise<boolean> {
   const theirs = sql`s.id = ${id} AND s.user = ${userSeq(userId)}`;
@@ -128,16 +140,17 @@ export async function openShare(reader: Acting, token: string): Promise<OpenedSh
       details: sql`json_object('link', s.id)`,
       forEach: sql`${found} AND NOT ${isSameVisit}`,
     },
-    sql`SELECT json_object(${SUMMARY}, 'outline', json(outline), 'sources', ${VALUE_SOURCES},
+    sql`SELECT json_object('title', s.title, ${SUMMARY}, 'outline', json(outline),
+          'sources', ${VALUE_SOURCES},
           'sharedBy', json_object('username', username, 'displayName', display_name)) AS item
         ${found}`,
   );
   return row && JSON.parse(row.item);
 }
 
-function selectShares(which: Sql): Sql {
+function selectShares(which: Sql, fields = sql`'token', token, 'title', s.title`): Sql {
   return sql`
-    SELECT json_object('id', s.id, 'token', token, 'conversationId', c.id, ${SUMMARY}) AS item
+    SELECT json_object('id', s.id, 'conversationId', c.id, ${fields}, ${SUMMARY}) AS item
     FROM shares s JOIN conversations c ON c.seq = s.conversation
     WHERE ${which} ORDER BY s.rowid DESC`;
 }

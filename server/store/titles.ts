@@ -17,6 +17,9 @@ export type TitleSource = {
   placeholders: Placeholder[];
 } | null;
 
+/** A conversation, or a link to one, whose title has yet to be made. */
+export type Untitled<Item> = Omit<Item, "title"> & { title: TitleSource };
+
 /** Enough of a question for the guard to know a value that begins within its title. */
 const OPENING_LENGTH = 4_096;
 

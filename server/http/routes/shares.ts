@@ -1,9 +1,16 @@
 import * as v from "valibot";
 import { integer } from "../../../runtime/settings.ts";
 import type { CopySummary, Share } from "../../api/shares.ts";
+import { hideInTitle } from "../../conversations/hiding.ts";
 import { draftCopy, readCopy } from "../../conversations/sharing.ts";
 import { notFound, Refusal } from "../../errors.ts";
-import { deleteShare, insertShare, listShares, MAX_SHARES } from "../../store/shares.ts";
+import {
+  auditShares,
+  deleteShare,
+  insertShare,
+  listShares,
+  MAX_SHARES,
+} from "../../store/shares.ts";
 import { findUser } from "../../store/users.ts";
 import { readId, readJson, readQuery } from "../input.ts";
 import {
@@ -57,10 +64,16 @@ export const ownShareRoutes: UserRoutes = {
 
 /** Anyone's links. */
 export const shareRoutes: UserRoutes = {
-  async "GET /api/admin/users/:id/shares"({ id }, { database }) {
-    const { user } = await findUser(database, readId(id, "user")) ?? notFound("user");
-    const shares = await listShares(database, user);
-    return Response.json(shares.map(({ token: _, ...share }): Share => share));
+  async "GET /api/admin/users/:id/shares"(call, services) {
+    const id = readId(call.id, "user");
+    if (!await findUser(services.database, id)) notFound("user");
+    const shares = await auditShares(actingOf(call, services), id);
+    return Response.json(
+      shares.map((share): Share => ({
+        ...share,
+        title: hideInTitle(services.policy, share.title),
+      })),
+    );
   },
 
   "DELETE /api/admin/users/:id/shares/:shareId": (call, services) =>
