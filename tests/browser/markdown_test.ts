@@ -73,6 +73,7 @@ browserTest("an answer's Markdown", startChat, {
   async "survives absurd nesting"(context) {
     const { answer } = await shown(context, `${"> ".repeat(300)}bottom`);
     assertStringIncludes(await answer.textContent(), "bottom");
+    assert(await answer.locator("blockquote").count() <= 32);
   },
 
   async "shows an oversized table as it was written"(context) {
@@ -114,10 +115,19 @@ browserTest("an answer's Markdown", startChat, {
     await becomes(() => answer.locator("[tabindex]").evaluate((box) => box.scrollLeft > 0), true);
   },
 
+  async "typesets no formula of over 4,000 characters"(context) {
+    const long = `$$${"x+".repeat(2000)}x$$`;
+    const { answer } = await shown(context, `${long}\n\n$$y$$`, {}, 5000);
+    await answer.locator("math", { hasText: "y" }).waitFor();
+    assertEquals(await answer.locator("math").count(), 1);
+    assertStringIncludes(await answer.innerText(), long);
+  },
+
   async "lets no formula link, style the page, or grow without limit"(context) {
     const refused = String.raw`\href{https://a.example}{x} \url{https://a.example} \ref{app}
       \includegraphics{/a.png} \style{position:fixed}{x} \class{scrim}{x} \def\a{\a\a}\a
       \begin{alignat}{99999999}x\end{alignat} \frac{x} \cancelto{0}{y}
+      ${"\\iff".repeat(501)}
       ${"\\llap{".repeat(30)}x${"}".repeat(30)}
       \begin{matrix}${"&".repeat(200)}${"\\\\".repeat(200)}\end{matrix}`.split(/\s+/).map((tex) =>
       `$$${tex}$$`

@@ -69,6 +69,7 @@ Deno.test("a caller", async (t) => {
         ["the password is wrong", ann.me.id],
         ["the account is disabled", ann.me.id],
       ]);
+      assert(lines.every(({ address }) => address === "127.0.0.1"));
       assert(!chat.server.stdout.includes("my secret"));
     },
   );

@@ -209,6 +209,13 @@ Deno.test("a workbook gives each visible sheet's values as they are shown", asyn
   assertMatch(await textOf(xlsx({ Mac: [[number(44956, 1)]] }, { parts, head })), /2027-01-31/);
 });
 
+Deno.test("a file's formulas and scripts are not run", async () => {
+  assertMatch(await textOf(xlsx({ A: [["<c><f>6*7</f></c>"]] })), /^=6\*7$/m);
+  const page = "/AA << /O << /S /JavaScript /JS (globalThis.ran = true) >> >>";
+  assertMatch(await textOf(pdf(["Harmless"], { page })), /Harmless/);
+  assertEquals(globalThis.ran, undefined);
+});
+
 /** A JPEG of 32 by 16 pixels, whose top left quarter is white. */
 function photo(orientation) {
   const data = Uint8Array.from(

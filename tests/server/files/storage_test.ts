@@ -5,7 +5,7 @@ import { PASSWORD, startChat } from "../../support/chat.ts";
 import { createClient } from "../../support/client.ts";
 import { createFakeClock } from "../../support/fake_clock.ts";
 import { docx, paragraph, pdf, textCell, xlsx } from "../../support/documents.ts";
-import { attached, upload } from "../../support/files.ts";
+import { attached, png, upload } from "../../support/files.ts";
 import { createWorld } from "../../support/in_process.ts";
 import { until } from "../../support/process.ts";
 import { createStorage } from "../../support/replicas.ts";
@@ -48,6 +48,18 @@ Deno.test("a running server's files", async (t) => {
       assertEquals((await other.call(method, `/api/files/${id}${view}`)).status, 404);
     }
     assertEquals((await upload(chat.client(), "a.txt", "Hi")).status, 401);
+  });
+
+  await t.step("download under their own type only if they are an image", async () => {
+    await using world = await createWorld({ GATEHOUSE_CONFIG: `${chat.folder}/images.yaml` });
+    Deno.writeTextFileSync(`${chat.folder}/images.yaml`, "models: [{ id: a, images: true }]");
+    const owner = await (await world.start()).signIn();
+    const types = [];
+    for (const content of [png(), '<svg xmlns="http://www.w3.org/2000/svg"/>', pdf(["Hi"])]) {
+      const { id } = await attached(owner, "a.png", content);
+      types.push((await owner.call("GET", `/api/files/${id}`)).headers.get("content-type"));
+    }
+    assertEquals(types, ["image/png", "application/octet-stream", "application/octet-stream"]);
   });
 
   await t.step("keep within a storage limit, which deleting frees", async () => {
