@@ -49,10 +49,12 @@ Deno.test("a text parsed as it grows gives the blocks of that text parsed at onc
 });
 
 Deno.test("a formula with blank lines is one block, however it has grown", () => {
-  const text = "One\n\nTwo\n\nSo:\n$$\na\n\nb\n\nc\n\nd\n\n$$\n\nEnd";
-  const parseGrowing = createGrowingParser();
-  for (let end = 0; end <= text.length; end++) {
-    assertEquals(parseGrowing(text.slice(0, end)), parse(text.slice(0, end)));
+  for (const before of ["So:", "> quoted", "- item"]) {
+    const text = `One\n\nTwo\n\n${before}\n$$\na\n\nb\n\nc\n\nd\n\n$$\n\nEnd`;
+    const parseGrowing = createGrowingParser();
+    for (let end = 0; end <= text.length; end++) {
+      assertEquals(parseGrowing(text.slice(0, end)), parse(text.slice(0, end)));
+    }
   }
 });
 

@@ -58,7 +58,8 @@ export function createGrowingParser(): (text: string) => Content[] {
 function firstThatMayChange(blocks: Block[], text: string): Block | undefined {
   const unclosed = blocks.findIndex(({ content: [first], start }, index) => {
     const end = blocks[index + 1]?.start ?? text.length;
-    return typeof first === "object" && first.tag === "p" &&
+    // Any paragraph counts, as an opener may be the last line of one in a quote or a list.
+    return typeof first === "object" && first.tag !== "formula" && first.tag !== "code-block" &&
       text.length - end <= MAX_FORMULA_LENGTH && mayOpenFormula(text.slice(start, end));
   });
   // The last block may yet join the one before it, as `2` does a list once it has become `2.`.
