@@ -957,6 +957,31 @@ paths:
             text/csv:
               schema: { type: string }
         default: { $ref: "#/components/responses/Error" }
+  /api/admin/doctor:
+    get:
+      summary: Read the last checkup that this process made. Nothing is tried
+      responses:
+        "200":
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [last]
+                additionalProperties: false
+                properties:
+                  last:
+                    oneOf: [{ $ref: "#/components/schemas/Checkup" }, { type: "null" }]
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      summary: Try all that the server depends on, three times a minute at most
+      responses:
+        "200":
+          description: The checks were run, whatever they found
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Checkup" }
+        default: { $ref: "#/components/responses/Error" }
   /api/admin/erased-users:
     get:
       summary: List the erased accounts whose people single sign-on refuses
@@ -1285,6 +1310,24 @@ components:
         text/event-stream:
           schema: { type: string }
   schemas:
+    Checkup:
+      type: object
+      required: [checkedAt, checks]
+      additionalProperties: false
+      properties:
+        checkedAt: { type: string, format: date-time }
+        checks:
+          type: array
+          items:
+            type: object
+            required: [subject, status, detail, fix, tokens]
+            additionalProperties: false
+            properties:
+              subject: { type: string }
+              status: { enum: [ok, warning, failed, skipped] }
+              detail: { type: string }
+              fix: { type: [string, "null"] }
+              tokens: { type: integer }
     V1Model:
       type: object
       required: [id, object, created, owned_by, name, context_length]

@@ -22,6 +22,16 @@ export function fileIdentity(path: string): string | undefined {
   return found && `${found.dev}:${found.ino}`;
 }
 
+/** Whether this process may write to `path`, or, if nothing is there, create it with its folders. */
+export function mayWrite(path: string): boolean {
+  try {
+    fileSystem().accessSync(path, fileSystem().constants.W_OK);
+    return true;
+  } catch (error) {
+    return (error as { code?: string }).code === "ENOENT" && mayWrite(siblingPath(path, "."));
+  }
+}
+
 /** Creates a file that only its owner can read, with its folders. Never replaces a file. */
 export function createPrivateFile(path: string, text: string): void {
   fileSystem().mkdirSync(siblingPath(path, "."), { recursive: true, mode: 0o700 });
@@ -46,4 +56,9 @@ export function removeFolder(path: string): void {
 /** The absolute path of `name` in the folder that holds `path`. */
 export function siblingPath(path: string, name: string): string {
   return process.getBuiltinModule("node:path").resolve(path, "..", name);
+}
+
+/** `path`, from the root of the file system. */
+export function absolutePath(path: string): string {
+  return process.getBuiltinModule("node:path").resolve(path);
 }

@@ -7,7 +7,7 @@ import { type Address, type Handler, type Listener, serve } from "./serve.ts";
 import { integer, readSetting, SettingError, text } from "./settings.ts";
 import type { Signals } from "./signals.ts";
 import { finishesWithin } from "./timing.ts";
-import { readTracingConfig } from "./tracing/settings.ts";
+import { readTracingConfig, type TracingConfig } from "./tracing/settings.ts";
 import type { Tracer } from "./tracing/tracer.ts";
 
 /** What a process serves. */
@@ -19,6 +19,20 @@ export interface Service {
   drain?(): Promise<void>;
   /** Ends what is still running once the drain is over, and releases what the service holds. */
   close?(): void | Promise<void>;
+}
+
+/** What tells one program's settings from another's. */
+export interface Program {
+  /** Its name in traces. */
+  name: string;
+  defaultPort: number;
+}
+
+/** The settings that every serving process has. */
+export interface ServiceSettings extends Address {
+  metricsPort: number | undefined;
+  drainSeconds: number;
+  tracingConfig: TracingConfig | undefined;
 }
 
 /** What a process hands to its service. */
@@ -47,18 +61,13 @@ const TRACE_GRACE_MS = 3_000;
 export async function runService(
   environment: Environment,
   signals: Signals,
-  { name, defaultPort }: { name: string; defaultPort: number },
+  program: Program,
   start: (context: ServiceContext) => Service | Promise<Service>,
 ): Promise<void> {
-  const host = readSetting(environment, "HOST", text) ?? "127.0.0.1";
-  const port = readSetting(environment, "PORT", integer(0, 65535)) ?? defaultPort;
-  // Kubernetes sets METRICS_PORT to a tcp:// address wherever a service is named "metrics".
-  const metricsPort = environment("METRICS_PORT")?.startsWith("tcp://")
-    ? undefined
-    : readSetting(environment, "METRICS_PORT", integer(0, 65535));
-  const drainSeconds = readSetting(environment, "DRAIN_SECONDS", integer(0, 3600)) ?? 20;
-  const tracingConfig = readTracingConfig(environment, name);
-
+  const { host, port, metricsPort, drainSeconds, tracingConfig } = readServiceSettings(
+    environment,
+    program,
+  );
   const writer = createLog(openStandardOutput());
   const { log, flush } = writer;
   const metrics = metricsPort === undefined ? undefined : await loadMetrics(writer);
@@ -99,6 +108,22 @@ export async function runService(
   } finally {
     await finishesWithin(flush(), LOG_GRACE_MS);
   }
+}
+
+/** Reads those settings, without acting on any. */
+export function readServiceSettings(
+  environment: Environment,
+  { name, defaultPort }: Program,
+): ServiceSettings {
+  const host = readSetting(environment, "HOST", text) ?? "127.0.0.1";
+  const port = readSetting(environment, "PORT", integer(0, 65535)) ?? defaultPort;
+  // Kubernetes sets METRICS_PORT to a tcp:// address wherever a service is named "metrics".
+  const metricsPort = environment("METRICS_PORT")?.startsWith("tcp://")
+    ? undefined
+    : readSetting(environment, "METRICS_PORT", integer(0, 65535));
+  const drainSeconds = readSetting(environment, "DRAIN_SECONDS", integer(0, 3600)) ?? 20;
+  const tracingConfig = readTracingConfig(environment, name);
+  return { host, port, metricsPort, drainSeconds, tracingConfig };
 }
 
 function listen(handler: Handler, address: Address, setting: string): Listener {

@@ -16,8 +16,9 @@ import { startLoginWatch } from "./auth/login_watch.ts";
 import { startLeaseKeeper } from "./turns/lease_keeper.ts";
 import { createGenerator } from "./generation/generate.ts";
 import { createTurns } from "./turns/turns.ts";
-import type { ChatConfig } from "./config/config.ts";
+import { type ChatConfig, readFileConfig } from "./config/config.ts";
 import type { FileConfig } from "./config/config_file.ts";
+import { createDoctor } from "./doctor/checkups.ts";
 import { openLibrary } from "./files/library.ts";
 import { createUploads } from "./files/uploads.ts";
 import { startHousekeeping } from "./housekeeping.ts";
@@ -25,7 +26,7 @@ import { createApp } from "./http/app.ts";
 import { createEventStreams } from "./http/event_streams.ts";
 import { PREVIEWS_PER_MINUTE } from "./http/routes/guard.ts";
 import { createAsk } from "./models/ask.ts";
-import { createCatalogue, DEFAULT_PROVIDER } from "./models/catalogue.ts";
+import { createCatalogue } from "./models/catalogue.ts";
 import { withHistograms } from "./monitoring/histograms.ts";
 import { NO_MONITOR } from "./monitoring/monitor.ts";
 import { createSpans } from "./monitoring/spans.ts";
@@ -82,8 +83,7 @@ export async function createChatServer(
   const spans = tracer ? createSpans(tracer, clock) : NO_MONITOR;
   const monitor = options.metrics ? withHistograms(spans, metrics, clock) : spans;
   const surroundings = { fetch, clock, log, metrics, monitor };
-  const withoutFile = { catalogue: { providers: { [DEFAULT_PROVIDER]: config.inference } } };
-  const file: FileConfig = await config.readFile?.() ?? withoutFile;
+  let file = await readFileConfig(config);
   const catalogue = createCatalogue(file.catalogue, surroundings);
   const guardOf = ({ guard = {} }: FileConfig) => config.guard !== false && guard;
   const policy = await createPolicy(
@@ -132,6 +132,8 @@ export async function createChatServer(
   const streams = createEventStreams(logins, limits.streams * READERS_PER_ANSWER, clock);
   const uploads = createUploads(database, { ...limits, retentionDays: config.retentionDays });
   const checkPassword = createPasswordCheck(database);
+  const inUse = () => ({ file, database, scanner: options.scanner });
+  const doctor = createDoctor(config, inUse, surroundings);
 
   let probed: Promise<unknown> = catalogue.check();
 
@@ -155,6 +157,7 @@ export async function createChatServer(
         previewLimits: createPersonalLimits(PREVIEWS_PER_MINUTE),
         logins,
         checkPassword,
+        doctor,
         provider,
         log,
       },
@@ -162,7 +165,7 @@ export async function createChatServer(
     ),
     async reload() {
       if (!config.readFile) return;
-      const file = await config.readFile();
+      file = await config.readFile();
       await policy.replace(guardOf(file));
       await toolbox.replace(file.toolServers);
       catalogue.replace(file.catalogue);
@@ -170,7 +173,7 @@ export async function createChatServer(
     },
     drain: async () => void await Promise.all([turns.drain(), calls.drain()]),
     async close() {
-      await Promise.all([turns.close(), calls.close()]);
+      await Promise.all([turns.close(), calls.close(), doctor.close()]);
       await toolbox.close();
       await Promise.all([leases.close(), logins.close(), stopHousekeeping(), probed]);
       streams.close();

@@ -45,6 +45,14 @@ export function createFetch(caCerts: string[] = []): typeof fetch {
   };
 }
 
+/** The setting that names a proxy for `url`, if one does. `NO_PROXY` may still exempt its host. */
+export function proxySettingFor(url: URL): string | undefined {
+  if (isThisMachine(url)) return undefined;
+  return [url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY", "ALL_PROXY"]
+    .flatMap((name) => [name, name.toLowerCase()])
+    .find(processEnvironment);
+}
+
 function isThisMachine(url: string | URL): boolean {
   const host = URL.parse(url)?.hostname ?? "";
   // Servers print 0.0.0.0 as their address, and people copy it.

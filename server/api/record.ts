@@ -70,6 +70,7 @@ export const ACTIONS = {
   "tool.disconnected": action<{ server: string; reason: string }>("Tool server disconnected"),
   "database.backed_up": action<{ file: string }>("Backup made"),
   "database.restored": action<{ file: string }>("Backup restored"),
+  "doctor.ran": action<{ failed: string[]; tokens: number }>("Doctor's checks run"),
   "record.downloaded": action<{ filter: Details }>("Record downloaded"),
   "findings.downloaded": action<{ filter: Details }>("Findings downloaded"),
 };

@@ -19,6 +19,7 @@ const HELP = `Usage: gatehouse [COMMAND]
 
 Without a command, serves the chat. Settings come from the environment and from .env.
 
+  doctor [--timeout SECONDS]           Try all that the server depends on, and say what to fix
 ${USER_USAGE}
 ${AUDIT_USAGE}
   backup FILE                          Copy the database to a new file, while it is in use
@@ -30,6 +31,7 @@ ${GUARD_USAGE}
 export async function runCommand(command: string, args: string[]): Promise<string> {
   if ([command, ...args].some((word) => word === "--help" || word === "-h")) return HELP;
   if (command === "--version") return VERSION;
+  if (command === "doctor") return await (await import("./doctor.ts")).doctorCommand(args);
   const environment = loadEnvironment();
   if (command === "guard") {
     const file = await findConfigFile(environment)?.();

@@ -5,9 +5,7 @@ import { SettingError } from "../../runtime/settings.ts";
 import type { Signals } from "../../runtime/signals.ts";
 import { reasonOf } from "../errors.ts";
 import { createChatServer } from "../server.ts";
-import { readConfig } from "../config/config.ts";
-
-const PROGRAM = { name: "gatehouse", defaultPort: 8000 };
+import { PROGRAM, readConfig } from "../config/config.ts";
 
 /** Runs the chat server until it is told to stop. SIGHUP makes it read its file again. */
 export async function serveChat(signals: Signals): Promise<void> {

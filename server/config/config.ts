@@ -12,6 +12,7 @@ import {
 import { isLoopback } from "../../runtime/urls.ts";
 import type { OidcConfig } from "../auth/sso/config.ts";
 import { MEGABYTE } from "../files/limits.ts";
+import { DEFAULT_PROVIDER } from "../models/catalogue.ts";
 import type { BackendConfig } from "../models/provider.ts";
 import type { ModelConfig } from "../models/model.ts";
 import type { ScanConfig } from "../scanning/scanners.ts";
@@ -66,6 +67,9 @@ export interface ChatConfig {
   scan?: ScanConfig | undefined;
 }
 
+/** The chat server's name in traces, and the default of `PORT`. */
+export const PROGRAM = { name: "gatehouse", defaultPort: 8000 };
+
 const origin: SettingSchema<string> = v.pipe(
   httpUrl,
   v.check((url) => URL.parse(url)?.href === `${URL.parse(url)?.origin}/`, "must have no path"),
@@ -118,4 +122,9 @@ export function readConfig(env: Environment, listeningUrl: string): ChatConfig {
     guard: readSetting(env, "GUARD", flag),
     scan: readFeature(env, "SCAN_PROFILE_NAME", readScan),
   };
+}
+
+/** Reads the configuration file. Without one, the provider of the settings is all that there is. */
+export async function readFileConfig({ readFile, inference }: ChatConfig): Promise<FileConfig> {
+  return await readFile?.() ?? { catalogue: { providers: { [DEFAULT_PROVIDER]: inference } } };
 }

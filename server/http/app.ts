@@ -14,6 +14,7 @@ import { accountRoutes } from "./routes/account.ts";
 import { auditRoutes } from "./routes/audit.ts";
 import { chatRoutes } from "./routes/chat.ts";
 import { conversationRoutes } from "./routes/conversations.ts";
+import { doctorRoutes } from "./routes/doctor.ts";
 import { auditedFileRoutes, fileRoutes } from "./routes/files.ts";
 import { guardRoutes } from "./routes/guard.ts";
 import { instructionRoutes } from "./routes/instructions.ts";
@@ -62,6 +63,7 @@ export const ROUTES: OpenRoutes = {
   ...restrict("admin", {
     ...auditedFileRoutes,
     ...auditRoutes,
+    ...doctorRoutes,
     ...keyRoutes,
     ...recordRoutes,
     ...shareRoutes,

@@ -9,6 +9,7 @@ import type { LoginWatch } from "../auth/login_watch.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import type { Turns } from "../turns/turns.ts";
 import type { ChatConfig } from "../config/config.ts";
+import type { Doctor } from "../doctor/checkups.ts";
 import type { Uploads } from "../files/uploads.ts";
 import type { Catalogue } from "../models/catalogue.ts";
 import type { Policy } from "../scanning/policy.ts";
@@ -42,6 +43,7 @@ export interface Services {
   logins: LoginWatch;
   checkPassword: PasswordCheck;
   provider: Provider | undefined;
+  doctor: Doctor;
   log: Log;
 }
 

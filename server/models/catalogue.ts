@@ -40,6 +40,8 @@ export interface Catalogue {
   probe(groups: Groups): Promise<string | null>;
   /** A model's price, whoever may use it. */
   priceOf(id: string): Price | undefined;
+  /** What keeps a provider's models from being used. One whose models are named needs no list. */
+  faultOf(provider: string): Promise<InferenceError | undefined>;
   /** Asks each provider for its list, and logs what an operator should know. */
   check(): Promise<void>;
   /** Puts another configuration in force. A model that was handed out stays as it is. */
@@ -88,7 +90,6 @@ export function createCatalogue(
     return (await Promise.all(listing.map(([, source]) => source.refresh(maxAgeMs)))).find(Boolean);
   }
 
-  /** What keeps a provider's models from being used. One whose models are named needs no list. */
   async function faultOf(id: string): Promise<InferenceError | undefined> {
     const source = sources.get(id);
     const needsList = !config.models && !config.providers[id]?.model;
@@ -124,6 +125,7 @@ export function createCatalogue(
       return null;
     },
     priceOf: (id) => config.models?.find((entry) => entry.id === id)?.price,
+    faultOf,
     async check() {
       const { providers, models } = config;
       const inUse = Object.keys(providers)

@@ -78,3 +78,11 @@ export interface OwnGrantConfig extends Omit<TokenTarget, "audience"> {
 
 /** The name of the server that the `MCP_*` settings name. */
 export const DEFAULT_TOOL_SERVER = "default";
+
+/** Every tool server: that of the settings, and then those of the configuration file. */
+export function allToolServers(
+  { server }: ToolsConfig,
+  fromFile: ToolServerConfig[] = [],
+): ToolServerConfig[] {
+  return server ? [server, ...fromFile] : fromFile;
+}

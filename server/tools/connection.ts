@@ -1,9 +1,10 @@
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { sentOnce } from "../../runtime/body.ts";
 import { describeRedirect, followRedirects } from "../../runtime/outgoing/redirects.ts";
 import { isRepeatableMcpMethod, repeatIfDropped } from "../../runtime/outgoing/repeat.ts";
 import { VERSION } from "../../runtime/version.ts";
 import { Failure } from "../errors.ts";
+import type { Authorize } from "./credentials/credential.ts";
 
 /** An MCP client with a protocol session of its own. */
 export interface ToolConnection {
@@ -15,8 +16,7 @@ export interface ToolConnection {
 
 /** What a connection is made with. `signal` gives up on making it. */
 export interface ConnectionOptions {
-  /** Has a request sent with the headers that say who is calling. */
-  authorize(request: (headers: Record<string, string>) => Promise<Response>): Promise<Response>;
+  authorize: Authorize;
   fetch: typeof fetch;
   signal: AbortSignal;
 }
@@ -85,6 +85,18 @@ export async function connectToTools(
   } finally {
     signal.removeEventListener("abort", abandon);
   }
+}
+
+/** Lists a server's tools, and closes the connection. `isShared` says that the list is everyone's. */
+export async function listTools(
+  { client, close }: ToolConnection,
+  { isShared, signal }: { isShared: boolean; signal: AbortSignal },
+): Promise<Tool[]> {
+  const { tools } = await client.listTools(undefined, { signal }).finally(() => void close());
+  // One person may have no tools, but a server for everyone that has none is broken.
+  if (isShared && tools.length === 0) throw new Failure("the tool list is empty");
+  // Of two tools with one name, only one definition can be the one that is run.
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
 }
 
 function limitSize(response: Response, flood: AbortController, signal?: AbortSignal): Response {

@@ -5,12 +5,11 @@ import type { Policy } from "../scanning/policy.ts";
 import type { Caller } from "../store/logins.ts";
 import { findUnseenTools } from "../store/tool_definitions.ts";
 import type { ToolServerConfig } from "./config.ts";
-import { connectToTools, type ToolConnection } from "./connection.ts";
-import { clientCredentials } from "./credentials/client_credentials.ts";
+import { connectToTools, listTools, type ToolConnection } from "./connection.ts";
 import { type Credential, type CredentialServices, EVERYONE } from "./credentials/credential.ts";
 import { tokenExchange } from "./credentials/exchange.ts";
-import { fixedHeaders } from "./credentials/headers.ts";
 import { type OwnGrant, ownGrant } from "./credentials/own_grant.ts";
+import { sharedAuthorization } from "./credentials/shared.ts";
 import { type ClearedTool, createClearTools } from "./definitions.ts";
 import { strayRules } from "./rules.ts";
 
@@ -59,8 +58,8 @@ const MAX_KEPT_LISTS = 500;
 export function createToolServer(config: ToolServerConfig, services: ToolServices): ToolServer {
   const { fetch, clock, record: { database } } = services;
   const { name: server, url, auth } = config;
-  const grant = auth.kind === "oauth" ? ownGrant(config, auth, services) : undefined;
-  const credential = grant ?? credentialOf(config, services);
+  const credential = credentialOf(config, services);
+  const grant = auth.kind === "oauth" ? credential as OwnGrant : undefined;
   const clearTools = createClearTools(config, services);
   const listings = new LRUCache<string, Listing>({ max: MAX_KEPT_LISTS });
   const closing = new AbortController();
@@ -72,14 +71,9 @@ export function createToolServer(config: ToolServerConfig, services: ToolService
 
   async function fetchTools(caller: Caller, isShared: boolean): Promise<ClearedTool[]> {
     const signal = AbortSignal.any([closing.signal, AbortSignal.timeout(LIST_TIMEOUT_MS)]);
-    const { client, close } = await connect(caller, signal);
-    const listed = await client.listTools(undefined, { signal }).finally(() => void close());
-    // Of two tools with one name, only one definition can be the one that is run.
-    const byName = new Map(listed.tools.map((tool) => [tool.name, tool]));
-    // One person may have no tools, but a server for everyone that has none is broken.
-    if (isShared && byName.size === 0) throw new Failure("the tool list is empty");
-    await refuseStrayRules([...byName.keys()], isShared);
-    const tools = [...byName.values()].filter(({ name }) => name.length <= MAX_NAME_LENGTH);
+    const listed = await listTools(await connect(caller, signal), { isShared, signal });
+    await refuseStrayRules(listed.map(({ name }) => name), isShared);
+    const tools = listed.filter(({ name }) => name.length <= MAX_NAME_LENGTH);
     return clearTools(tools.slice(0, MAX_LISTED_TOOLS), { isShared, signal: closing.signal });
   }
 
@@ -139,8 +133,13 @@ export function createToolServer(config: ToolServerConfig, services: ToolService
   };
 }
 
-function credentialOf({ auth }: ToolServerConfig, services: CredentialServices): Credential {
-  if (auth.kind === "client_credentials") return clientCredentials(auth, services);
+function credentialOf(config: ToolServerConfig, services: CredentialServices): Credential {
+  const { auth } = config;
+  if (auth.kind === "oauth") return ownGrant(config, auth, services);
   if (auth.kind === "exchange") return tokenExchange(auth, services);
-  return fixedHeaders(auth.kind === "header" ? { [auth.header]: auth.value } : {});
+  const authorize = sharedAuthorization(auth, services);
+  return {
+    holderOf: () => Promise.resolve(EVERYONE),
+    send: (_caller, request) => authorize(request),
+  };
 }

@@ -1,6 +1,6 @@
 import type { Monitor } from "../monitoring/monitor.ts";
 import type { Caller } from "../store/logins.ts";
-import type { ToolsConfig, ToolServerConfig } from "./config.ts";
+import { allToolServers, type ToolsConfig, type ToolServerConfig } from "./config.ts";
 import { mayUseServer } from "./rules.ts";
 import type { ToolServer, ToolServices } from "./server.ts";
 import type { SessionOptions, ToolSession } from "./session.ts";
@@ -27,8 +27,8 @@ export function createToolbox(
   return {
     serversFor: (caller) => servers.filter(({ config }) => mayUseServer(config, caller)),
     open: async (options) => (await import("./session.ts")).openSession(context, options),
-    async replace(fromFile = []) {
-      const configs = config.server ? [config.server, ...fromFile] : fromFile;
+    async replace(fromFile) {
+      const configs = allToolServers(config, fromFile);
       servers = await Promise.all(
         configs.map(async (each) => (await import("./server.ts")).createToolServer(each, services)),
       );

@@ -113,6 +113,7 @@ Deno.test("every operation takes and gives what the OpenAPI document says", asyn
   await check("GET /api/admin/usage", { query: "?format=csv" });
   await check("GET /api/admin/audit", { query: "?format=jsonl" });
   await check("GET /api/admin/audit");
+  await check("POST /api/admin/doctor");
   await check("GET /api/admin/users/{id}", admin.me);
   await check("GET /api/search", { query: "?q=say" });
 

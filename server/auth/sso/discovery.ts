@@ -38,7 +38,9 @@ export function createDiscovery(config: OidcConfig, send: typeof fetch): () => P
   return () =>
     discovery ??= discover(config, send).catch((error) => {
       discovery = undefined;
-      throw new Failure(`discovery at OIDC_ISSUER failed: ${describeFailure(error)}`);
+      throw new Failure(`discovery at OIDC_ISSUER failed: ${describeFailure(error)}`, {
+        cause: error,
+      });
     });
 }
 

@@ -3,13 +3,16 @@ import { errors as jose } from "jose";
 import * as oauth from "oauth4webapi";
 import { reasonOf } from "../../errors.ts";
 
-/** OAuth errors that are about this client or the provider's health, and not about the person. */
-const NOT_ABOUT_THE_PERSON = [
-  "invalid_client",
-  "unauthorized_client",
-  "server_error",
-  "temporarily_unavailable",
-];
+/** OAuth errors that are about this client. Keycloak gives the second for a wrong secret too. */
+const ABOUT_THE_CLIENT = ["invalid_client", "unauthorized_client"];
+/** Those, and the errors that are about the provider's health. */
+const NOT_ABOUT_THE_PERSON = [...ABOUT_THE_CLIENT, "server_error", "temporarily_unavailable"];
+
+/** Whether the token endpoint refused this client's id or secret. */
+export function isClientRefused(error: unknown): boolean {
+  return error instanceof oauth.WWWAuthenticateChallengeError ||
+    (error instanceof oauth.ResponseBodyError && ABOUT_THE_CLIENT.includes(error.error));
+}
 
 /**
  * Whether a refresh failed because the provider no longer stands by the login. RFC 6749 has

@@ -25,6 +25,8 @@ export interface DatabaseOptions {
   clock?: Clock | undefined;
   /** Default: those of this release. */
   migrations?: Sql[][] | undefined;
+  /** Whether an older format is brought up to date. Default: `true`. */
+  upgrade?: boolean | undefined;
 }
 
 /** The database. Each call is one round trip, to a worker or a server, and blocks nothing else. */
@@ -72,6 +74,9 @@ export class Conflict extends StorageError {
   override readonly name = "Conflict";
 }
 
+/** A later release has written the database. */
+export class NewerFormat extends Failure {}
+
 /** How many rows a page of a list has. */
 export const PAGE_SIZE = 50;
 const STEP_MS = 20;
@@ -80,8 +85,10 @@ const LOCK_PATIENCE_MS = 10_000;
 /** Opens the database and brings its schema up to date. One from a later release is left as it is. */
 export async function openDatabase(
   { url, authToken }: DatabaseConfig,
-  { fetch = globalThis.fetch, clock = systemClock, migrations = MIGRATIONS }: DatabaseOptions = {},
+  options: DatabaseOptions = {},
 ): Promise<Database> {
+  const { fetch = globalThis.fetch, clock = systemClock } = options;
+  const { migrations = MIGRATIONS, upgrade = true } = options;
   const path = databasePath(url);
   let opened: Connection | undefined;
   const patiently = <Result>(attempt: () => Promise<Result>) =>
@@ -92,13 +99,13 @@ export async function openDatabase(
       : (await import("./remote.ts")).connectToServer(url, authToken, fetch);
     const version = await patiently(() => schemaVersion(connection));
     if (version > migrations.length) {
-      throw new Error(
+      throw new NewerFormat(
         `its format is version ${version}, and this release knows up to ${migrations.length}; ` +
           "upgrade Gatehouse",
       );
     }
-    if (path) await patiently(() => connection.read(sql`PRAGMA journal_mode = WAL`));
-    await migrate(connection, migrations, version, clock);
+    if (upgrade && path) await patiently(() => connection.read(sql`PRAGMA journal_mode = WAL`));
+    if (upgrade) await migrate(connection, migrations, version, clock);
     connection.check();
     return wrap(connection, path, clock);
   } catch (cause) {

@@ -1,13 +1,19 @@
 import type { Clock } from "../../../runtime/clock.ts";
 import { type Connection, whenUnlocked } from "../database/connection.ts";
+import type { Database } from "../database/database.ts";
 import { type Sql, sql, timestamp } from "../database/sql.ts";
 
 /** How many migrations the database has had. A table, as hosted servers refuse `user_version`. */
-export async function schemaVersion(connection: Connection): Promise<number> {
+export async function schemaVersion(connection: Pick<Connection, "read">): Promise<number> {
   const tables = await connection.read(sql`SELECT 1 FROM sqlite_master WHERE name = 'migrations'`);
   if (tables.length === 0) return 0;
   const [row] = await connection.read(sql`SELECT max(version) AS version FROM migrations`);
   return row!.version as number;
+}
+
+/** Takes the write lock for a statement that changes nothing. It fails where a real write would. */
+export async function tryWriting(database: Pick<Database, "write">): Promise<void> {
+  await database.write(sql`DELETE FROM migrations WHERE 0`);
 }
 
 /**

@@ -1,24 +1,20 @@
 // The authorization flow of MCP, by the official client's functions.
 import {
   type AuthorizationServerMetadata,
-  checkResourceAllowed,
-  discoverOAuthServerInfo,
   exchangeAuthorization,
-  extractWWWAuthenticateParams,
   type OAuthClientInformationMixed,
   type OAuthTokens,
   refreshAuthorization,
   startAuthorization,
 } from "@modelcontextprotocol/client";
 import * as oauth from "oauth4webapi";
-import { readBody } from "../../../runtime/body.ts";
-import { isProtected } from "../../../runtime/urls.ts";
 import { authenticateClient } from "../../../sdk/token_source.ts";
 import { requestOptions } from "../../auth/sso/discovery.ts";
 import { randomToken } from "../../auth/tokens.ts";
 import { Failure } from "../../errors.ts";
 import type { OwnGrantConfig, ToolServerConfig } from "../config.ts";
 import type { CredentialServices } from "./credential.ts";
+import { createDiscoverer, type Discovery } from "./discovery.ts";
 import { registeredClient } from "./registration.ts";
 
 /** Our client at one authorization server. Codes and tokens go back to no other. */
@@ -46,15 +42,12 @@ export interface AuthorizationServer {
 /** The tool server now names another authorization server than the one that gave a grant. */
 export class IssuerChanged extends Failure {}
 
-interface Discovery {
-  metadata: AuthorizationServerMetadata;
-  scope: string | undefined;
-  resource: string | undefined;
-}
-
-const TIMEOUT_MS = 10_000;
-const MAX_REPLY_BYTES = 1_048_576;
 const DISCOVERY_LIFETIME_MS = 600_000;
+
+/** Where an authorization server sends the browser back to. */
+export function toolsRedirectUri(baseUrl: URL): string {
+  return new URL("/api/tools/callback", baseUrl).href;
+}
 
 /** Creates the way to the authorization server of a tool server. */
 export function createAuthorizationServer(
@@ -62,53 +55,9 @@ export function createAuthorizationServer(
   config: OwnGrantConfig,
   { fetch, baseUrl, clock, record: { database } }: CredentialServices,
 ): AuthorizationServer {
-  const redirectUri = new URL("/api/tools/callback", baseUrl).href;
+  const redirectUri = toolsRedirectUri(baseUrl);
+  const { checked, fetchFn, discover } = createDiscoverer(url, config, fetch);
   let discovered: { discovery: Discovery; at: number } | undefined;
-
-  /** Every address here is the tool server's word, so each is checked before it is used. */
-  function checked(address: string | URL): string {
-    const { href, protocol } = new URL(address);
-    if (isProtected(href) || (config.allowInsecureHttp && protocol === "http:")) return href;
-    throw new Failure("an address of its authorization server is not https");
-  }
-
-  async function fetchFn(address: string | URL, init?: RequestInit): Promise<Response> {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(checked(address), { ...init, redirect: "manual", signal });
-    const body = await readBody(response, MAX_REPLY_BYTES);
-    if (!body) throw new Failure("a reply of its authorization server is over the size limit");
-    return new Response(body.length > 0 ? body : null, response);
-  }
-
-  async function discover(): Promise<Discovery> {
-    // A request without a token gets the challenge, which may name the metadata and the scopes.
-    const challenge = extractWWWAuthenticateParams(
-      await fetchFn(url, {
-        method: "POST",
-        headers: {
-          "content-type": "application/json",
-          accept: "application/json, text/event-stream",
-        },
-        body: JSON.stringify({ jsonrpc: "2.0", id: 0, method: "ping" }),
-      }),
-    );
-    const { authorizationServerMetadata: metadata, resourceMetadata: own } =
-      await discoverOAuthServerInfo(url, { ...challenge, fetchFn });
-    if (!metadata) throw new Failure("it names no authorization server that can be reached");
-    if (
-      own && !checkResourceAllowed({ requestedResource: url, configuredResource: own.resource })
-    ) {
-      throw new Failure("its metadata is that of another address");
-    }
-    const scopes = config.scope ?? challenge.scope ?? own?.scopes_supported?.join(" ");
-    const staysConnected = scopes && !config.scope &&
-      metadata.scopes_supported?.includes("offline_access") && !scopes.includes("offline_access");
-    return {
-      metadata,
-      scope: staysConnected ? `${scopes} offline_access` : scopes,
-      resource: config.resource === url ? own?.resource ?? url : config.resource,
-    };
-  }
 
   async function current(issuer?: string): Promise<Discovery> {
     if (!discovered || clock.elapsed() - discovered.at > DISCOVERY_LIFETIME_MS) {

@@ -4,6 +4,11 @@ import type { Provider } from "../../auth/sso/provider.ts";
 import type { Caller } from "../../store/logins.ts";
 import type { Surroundings } from "../../surroundings.ts";
 
+/** Has a request sent with the headers that say who is calling. */
+export type Authorize = (
+  request: (headers: Record<string, string>) => Promise<Response>,
+) => Promise<Response>;
+
 /** One way to prove to a tool server who is calling. */
 export interface Credential {
   /**

@@ -40,12 +40,16 @@ export async function registeredClient(
   return client;
 }
 
+/** Throws unless an authorization server lets clients register themselves. */
+export function requireRegistration(metadata: AuthorizationServerMetadata): void {
+  if (metadata.registration_endpoint) return;
+  throw new Failure("its authorization server registers no clients, so it needs a client_id");
+}
+
 async function register(
   { metadata, redirectUri, scope, fetchFn }: ClientOrder,
 ): Promise<OAuthClientInformationMixed> {
-  if (!metadata.registration_endpoint) {
-    throw new Failure("its authorization server registers no clients, so it needs a client_id");
-  }
+  requireRegistration(metadata);
   const clientMetadata = {
     client_name: "Gatehouse",
     redirect_uris: [redirectUri],

@@ -5,6 +5,7 @@ import { TopBar } from "../ui/top_bar.tsx";
 import { Audit } from "./audit.tsx";
 import { ConversationDetail } from "./conversation_detail.tsx";
 import { ConversationTable } from "./conversation_table.tsx";
+import { Doctor } from "./doctor.tsx";
 import { ErasedUsers } from "./erased_users.tsx";
 import { Findings } from "./findings.tsx";
 import { Person } from "./person.tsx";
@@ -19,6 +20,7 @@ const TABS = [
   { name: "audit", label: "Audit", List: Audit },
   { name: "usage", label: "Usage", List: Usage },
   { name: "users", label: "Users", List: Users },
+  { name: "doctor", label: "Doctor", List: Doctor },
 ];
 
 /** The screens under `/admin`. */

@@ -5,13 +5,23 @@ import { Failure } from "../../errors.ts";
 import type { Surroundings } from "../../surroundings.ts";
 import { withToken } from "../../with_token.ts";
 import type { ToolAuth } from "../config.ts";
-import { bearer, type Credential, EVERYONE } from "./credential.ts";
+import { type Authorize, bearer } from "./credential.ts";
 
-/** This server's own token, for everyone. With a gateway's key, it goes where the gateway reads it. */
-export function clientCredentials(
+/** The proof that all users share: this server's own token, a static key, or none at all. */
+export function sharedAuthorization(
+  auth: Exclude<ToolAuth, { kind: "exchange" | "oauth" }>,
+  surroundings: Pick<Surroundings, "fetch" | "log">,
+): Authorize {
+  if (auth.kind === "client_credentials") return clientCredentials(auth, surroundings);
+  const headers = auth.kind === "header" ? { [auth.header]: auth.value } : {};
+  return (request) => request(headers);
+}
+
+/** This server's own token. With a gateway's key, it goes where the gateway reads it. */
+function clientCredentials(
   { client, gatewayKey }: Extract<ToolAuth, { kind: "client_credentials" }>,
-  { fetch, log }: Surroundings,
-): Credential {
+  { fetch, log }: Pick<Surroundings, "fetch" | "log">,
+): Authorize {
   const source = createTokenSource({ ...client, fetch: repeatIfDropped(fetch) });
   const tokens = { ...source, get: () => source.get().catch(logFailure) };
   const headersWith = (token: string) =>
@@ -27,8 +37,5 @@ export function clientCredentials(
     throw new Failure(message);
   }
 
-  return {
-    holderOf: () => Promise.resolve(EVERYONE),
-    send: (_caller, request) => withToken(tokens, (token) => request(headersWith(token))),
-  };
+  return (request) => withToken(tokens, (token) => request(headersWith(token)));
 }
