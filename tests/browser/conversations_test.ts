@@ -37,7 +37,8 @@ browserTest("the user's conversations", startChat, {
     await field(page, "Title").fill("<b>Plans</b>");
     await page.keyboard.press("Enter");
     await becomes(() => titles(page), ["<b>Plans</b>"]);
-    await becomes(() => page.title(), "<b>Plans</b> · Gatehouse");
+    await sees(page.getByRole("heading", { level: 1 }), "<b>Plans</b>");
+    assertEquals(await page.title(), "Conversation · Gatehouse");
 
     const exportAs = (format) => downloaded(page, "Conversation options", `Export as ${format}`);
     assertStringIncludes(await exportAs("Markdown"), "say exported");

@@ -102,6 +102,16 @@ testWithChromium("two people use one browser in turn", async (t) => {
     }
   });
 
+  await step("the browser's history list gets no chat's title", async (browser, tab) => {
+    const { body: { token } } = await first.call("POST", `/api/conversations/${id}/share`);
+    await tab.waitFor(() => document.querySelector("h1").textContent.includes("quokka"));
+    const shared = await browser.open(`${chat.url}/s/${token}`);
+    await shared.waitFor(() => document.querySelector("h1").textContent.includes("quokka"));
+    await shared.waitFor(() => document.title !== "Gatehouse");
+    const history = await browser.quitAndReadHistory();
+    assertEquals([history.includes("· Gatehouse"), /quokka/i.test(history)], [true, false]);
+  });
+
   await step(
     "a page comes out of the back/forward cache empty, and loads again",
     async (_, tab) => {

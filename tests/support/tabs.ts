@@ -22,14 +22,22 @@ export async function startBrowser() {
   const [, address] = await until(() => /listening on (ws:\S+)\s/.exec(printed), "Chromium");
   const { send, close } = await connect(address);
 
+  let quitting;
+  const quit = () => quitting ??= Promise.all([once(child, "close"), close()]);
+
   return {
+    /** Quits, and gives the file behind the browser's own history list, as text. */
+    async quitAndReadHistory() {
+      await quit();
+      return Deno.readTextFile(`${profile.path}/Default/History`);
+    },
     async open(url) {
       const { targetId } = await send("Target.createTarget", { url });
       const { sessionId } = await send("Target.attachToTarget", { targetId, flatten: true });
       return createTab((method, params) => send(method, params, sessionId));
     },
     async [Symbol.asyncDispose]() {
-      await Promise.all([once(child, "close"), close()]);
+      await quit();
       profile[Symbol.dispose]();
     },
   };

@@ -10,7 +10,7 @@ export function AdminRoute() {
   if (Admin) return <Admin />;
   return (
     <>
-      <TopBar title="Administration" />
+      <TopBar screen="Administration" />
       <NotLoaded failed={failed} />
     </>
   );

@@ -21,7 +21,7 @@ export function SharedRoute({ token }: { token: string }) {
   if (SharedCopy) return <SharedCopy key={token} token={token} />;
   return (
     <>
-      <TopBar title="Shared copy" />
+      <TopBar screen="Shared copy" />
       <NotLoaded failed={failed} />
     </>
   );

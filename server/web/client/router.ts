@@ -8,8 +8,8 @@ export interface Place {
   owner?: string | undefined;
 }
 
-/** The title of a page that shows nothing of anyone's. */
-export const PRODUCT = "Gatehouse";
+/** What a tab can be named after. The browser's history list keeps titles, so none is a user's text. */
+export type ScreenName = "Sign in" | "New chat" | "Conversation" | "Shared copy" | "Administration";
 
 const current = new Store({ url: new URL(location.href) });
 
@@ -58,11 +58,10 @@ export function withQuery(change: Record<string, string>): string {
 }
 
 /** Names the browser's tab. */
-export function useTitle(title: string | undefined): void {
-  const address = useAddress();
+export function useTitle(screen: ScreenName): void {
   useEffect(() => {
-    document.title = title ? `${title} · ${PRODUCT}` : PRODUCT;
-  }, [title, address]);
+    document.title = `${screen} · Gatehouse`;
+  }, [screen]);
 }
 
 /** Makes plain links within the page, and the back button, go through {@link navigate}. */
@@ -70,10 +69,6 @@ export function startRouter(): void {
   addEventListener("popstate", () => {
     leaveFormerAddress();
     addressChanged();
-  });
-  // The Back button's menu lists each entry under its last title, for the next user too.
-  globalThis.navigation?.addEventListener("navigate", ({ navigationType, downloadRequest }) => {
-    if (navigationType !== "replace" && downloadRequest === null) document.title = PRODUCT;
   });
   addEventListener("click", (event) => {
     const link = (event.target as Element).closest("a");

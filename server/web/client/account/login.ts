@@ -2,7 +2,7 @@
 // A loaded page serves one user only: for another it is loaded again, which drops all it holds.
 import type { Me, SignedOut } from "../../../api/accounts.ts";
 import { ApiError, expectUser, loginEvents, messageOf, request } from "../api/http.ts";
-import { leaveFormerAddress, PRODUCT } from "../router.ts";
+import { leaveFormerAddress } from "../router.ts";
 import {
   countSignOut,
   forgetFormerOwners,
@@ -120,5 +120,4 @@ function leave(address: string): void {
 function blank(): void {
   hasLeft = true;
   document.body.replaceChildren();
-  document.title = PRODUCT;
 }

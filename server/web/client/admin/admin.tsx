@@ -28,7 +28,7 @@ export function Admin() {
   const mayRead = useMayRead();
   return (
     <>
-      <TopBar title="Administration" />
+      <TopBar screen="Administration" />
       {mayRead
         ? <Tabs />
         : mayRead === undefined

@@ -51,7 +51,7 @@ export function Chat({ thread, state, unsent }: ChatProps) {
 
   return (
     <div class={`chat ${blank ? "blank" : ""}`}>
-      <TopBar title={conversation?.title ?? (phase === "new" ? "New chat" : "Conversation")}>
+      <TopBar screen={phase === "new" ? "New chat" : "Conversation"} title={conversation?.title}>
         {usable && <ModelPicker conversationId={thread.id} />}
         {usable && tools && <ToolsButton thread={thread} />}
         {conversation && usable && (

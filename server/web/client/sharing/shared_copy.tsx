@@ -19,7 +19,7 @@ export function SharedCopy({ token }: { token: string }) {
   const first = useResource<SharedPage>(path);
   return (
     <div class="chat">
-      <TopBar title={first.data?.title ?? "Shared copy"} />
+      <TopBar screen="Shared copy" title={first.data?.title} />
       {first.status === 404 || first.status === 403
         ? (
           <Empty icon="link" title="This link does not open">

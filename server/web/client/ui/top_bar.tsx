@@ -1,13 +1,20 @@
 import type { ComponentChildren } from "preact";
-import { useTitle } from "../router.ts";
+import { type ScreenName, useTitle } from "../router.ts";
 import { sidebarState } from "../sidebar/sidebar_state.ts";
 import { useStore } from "../store.ts";
 import { IconButton } from "./icon.tsx";
 
+interface TopBarProps {
+  screen: ScreenName;
+  /** Shown in place of the screen's name. */
+  title?: string | undefined;
+  children?: ComponentChildren;
+}
+
 /** Heads a screen, and names the browser's tab after it. */
-export function TopBar({ title, children }: { title: string; children?: ComponentChildren }) {
+export function TopBar({ screen, title = screen, children }: TopBarProps) {
   const { open } = useStore(sidebarState);
-  useTitle(title);
+  useTitle(screen);
   return (
     <header class="top-bar">
       {!open && (
