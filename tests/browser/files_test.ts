@@ -166,6 +166,15 @@ browserTest("files", () => startChatWithModels(MODELS), {
     await sees(answers(page), "First");
   },
 
+  async "are sent again when a network's sign-in page answers"({ chat, signedIn }) {
+    const page = await signedIn(await chat.signIn());
+    const portal = { status: 200, contentType: "text/html", body: "<h1>Accept our terms</h1>" };
+    await page.route("**/api/files?*", (route) => route.fulfill(portal), { times: 1 });
+    await attach(page, { "a.txt": "First" });
+    await send(page, "Read");
+    await sees(answers(page), "First");
+  },
+
   async "are listed and deleted in the account menu"({ chat, signedIn }) {
     const user = await chat.signIn();
     await attached(user, "old.txt", "x".repeat(10_240));

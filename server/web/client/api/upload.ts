@@ -6,7 +6,7 @@ const STALL_MS = 30_000;
 /** The server may need a minute for a file, and may have to wait for its turn. */
 const READING_MS = 300_000;
 
-/** Uploads a file once. `onProgress` gets how much of it has left, from 0 to 1. */
+/** Uploads a file once. `onProgress` gets the share of it that is sent, from 0 to 1. */
 export async function upload(
   file: File,
   signal: AbortSignal,
@@ -27,8 +27,9 @@ export async function upload(
       };
       xhr.onloadend = () => {
         clearTimeout(timer);
-        if (xhr.status) resolve(new Response(xhr.response, { status: xhr.status }));
-        else reject();
+        if (!xhr.status) return reject();
+        const headers = { "content-type": xhr.getResponseHeader("content-type") ?? "" };
+        resolve(new Response(xhr.response, { status: xhr.status, headers }));
       };
       signal.addEventListener("abort", abort);
       xhr.send(file);
