@@ -1,4 +1,4 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertNotMatch } from "@std/assert";
 import {
   becomes,
   browserTest,
@@ -164,7 +164,7 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS, { OIDC_REQUIRED_ROLE:
     await showsAnswers(page, "not lost");
   },
 
-  async "a draft outlasts the end of a login"({ chat, signedIn }) {
+  async "a draft outlasts the end of a login, and goes once it is replaced"({ chat, signedIn }) {
     const user = await chat.signIn();
     const page = await signedIn(user);
     await endLoginBefore(/\/search\?/, page, user);
@@ -173,6 +173,10 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS, { OIDC_REQUIRED_ROLE:
     await sees(page, "You were signed out");
     await signInByForm(page, user.me.username);
     await becomes(() => field(page, "Message").inputValue(), "not lost");
+    await field(page, "Message").fill("typed since");
+    await page.reload();
+    await becomes(() => field(page, "Message").inputValue(), "typed since");
+    assertNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /not lost/);
   },
 
   async "a password is changed only with the current one"({ chat, signedIn }) {

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Me } from "../../api/accounts.ts";
 import { checkLogin, current } from "./account/login.ts";
 import { SignIn } from "./account/sign_in.tsx";
@@ -23,7 +23,12 @@ export function App() {
 }
 
 function SignedIn({ me }: { me: Me }) {
-  const opened = useMemo(() => createSession(me), []);
+  const login = useMemo(() => new AbortController(), []);
+  const opened = useMemo(() => createSession(me, login.signal), []);
+  useLayoutEffect(() => {
+    opened.outbox.resume();
+    return () => login.abort();
+  }, []);
   // The user's name and rights can change during a login.
   const session = useMemo(() => ({ ...opened, me }), [me]);
   return (

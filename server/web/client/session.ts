@@ -30,18 +30,18 @@ export function useSession(): Session {
   return useContext(SessionContext)!;
 }
 
-/** Creates the session of a user who is signed in. */
-export function createSession(me: Me): Session {
+/** Creates the session of a user who is signed in. `signal` aborts when the login ends. */
+export function createSession(me: Me, signal: AbortSignal): Session {
   const status = new Store<Partial<Status>>({});
-  const conversations = new Conversations(me.id);
-  const drafts = new Drafts();
+  const conversations = new Conversations(me.id, signal);
+  const drafts = new Drafts(signal);
   return {
     me,
     conversations,
     drafts,
     uploads: new Uploads(drafts),
     models: new Models(conversations),
-    outbox: new Outbox(conversations),
+    outbox: new Outbox(conversations, signal),
     openedHit: new Store({}),
     status,
     // After a failure, the last status is still the best that is known.

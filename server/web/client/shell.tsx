@@ -13,14 +13,12 @@ import { DownloadNotice } from "./ui/download_notice.tsx";
 /** The sidebar, beside the screen that the address names. */
 export function Shell() {
   const address = useAddress();
-  const { outbox, refreshStatus } = useSession();
+  const { refreshStatus } = useSession();
   const { open } = useStore(sidebarState);
   const [searches, setSearches] = useState(0);
   const conversationId = address.pathname.match(/^\/c\/([^/]+)\/?$/)?.[1]?.toLowerCase();
   const token = address.pathname.match(/^\/s\/([^/]+)\/?$/)?.[1];
   const covered = open && NARROW.matches;
-
-  useEffect(() => outbox.start(), [outbox]);
 
   useEffect(() => {
     if (NARROW.matches) sidebarState.set({ open: false });

@@ -27,11 +27,13 @@ export class Conversations extends Store<State> {
   readonly #otherTabs: BroadcastChannel;
   #loading = false;
 
-  constructor(userId: string) {
+  constructor(userId: string, signal: AbortSignal) {
     super({ items: [], next: FIRST_PAGE, error: "", edits: 0 });
     this.#otherTabs = new BroadcastChannel(`conversations:${userId}`);
-    this.#otherTabs.onmessage = ({ data: { id, isEdit } }: MessageEvent<Change>) =>
-      this.#read(id).then(() => isEdit && this.#countEdit());
+    this.#otherTabs.addEventListener("message", async ({ data }: MessageEvent<Change>) => {
+      await this.#read(data.id);
+      if (data.isEdit) this.#countEdit();
+    }, { signal });
   }
 
   find(id: string): Conversation | undefined {

@@ -28,10 +28,11 @@ export class Drafts extends Store<Record<string, Draft>> {
   /** For each chat whose latest changes are not stored yet, the draft that is. */
   readonly #behind = new Map<string, Draft>();
 
-  constructor() {
+  constructor(signal: AbortSignal) {
     super({});
-    addEventListener("storage", () => this.set({}));
-    addEventListener("pagehide", () => this.#storeBeforeLeaving());
+    addEventListener("storage", () => this.set({}), { signal });
+    addEventListener("pagehide", () => this.#storeBeforeLeaving(), { signal });
+    signal.addEventListener("abort", () => this.#storeBeforeLeaving());
   }
 
   /** This tab's draft. Without one of its own, it starts from the latest of any tab. */

@@ -38,13 +38,11 @@ const STORAGE_KEY = "unsent";
  */
 export class Outbox extends Store<Record<string, Unsent | undefined>> {
   recipient: Recipient | undefined;
-  readonly #conversations: Conversations;
   readonly #deliveries = new Map<string, AbortController>();
-  readonly #open = new AbortController();
 
-  constructor(conversations: Conversations) {
+  /** `signal` ends all requests, for good. */
+  constructor(private readonly conversations: Conversations, private readonly signal: AbortSignal) {
     super({});
-    this.#conversations = conversations;
     for (const unsent of Object.values(readStored())) {
       // Another tab's turn may have been stopped there since, or be days old.
       const isOwn = recall("sessionStorage", ownKey(unsent)) !== "";
@@ -55,10 +53,9 @@ export class Outbox extends Store<Record<string, Unsent | undefined>> {
     }
   }
 
-  /** Takes up the stored turns. The function that it gives ends all requests, for good. */
-  start(): () => void {
+  /** Takes up the stored turns. */
+  resume(): void {
     for (const conversationId of Object.keys(this.state)) this.deliver(conversationId);
-    return () => this.#open.abort();
   }
 
   /** Sends a turn, for the first time or again. */
@@ -80,7 +77,7 @@ export class Outbox extends Store<Record<string, Unsent | undefined>> {
     turnId: string,
     onTrouble = (_problem: string) => {},
   ): Promise<void> {
-    const { signal } = this.#open;
+    const { signal } = this;
     await keepTrying(() => conversationRoutes(id, signal).stopTurn(turnId), { signal, onTrouble });
   }
 
@@ -99,7 +96,7 @@ export class Outbox extends Store<Record<string, Unsent | undefined>> {
     this.#deliveries.get(id)?.abort();
     const delivery = new AbortController();
     this.#deliveries.set(id, delivery);
-    const signal = AbortSignal.any([delivery.signal, this.#open.signal]);
+    const signal = AbortSignal.any([delivery.signal, this.signal]);
     const routes = conversationRoutes(id, signal);
     let [attempts, isSending] = [0, false];
 
@@ -129,7 +126,7 @@ export class Outbox extends Store<Record<string, Unsent | undefined>> {
     this.#deliveries.delete(id);
     const unsent = this.remove(id)!;
     if (unsent.status === "stopped") this.stopAnswer(id, unsent.turn.id).catch(() => {});
-    this.#conversations.reload(id);
+    this.conversations.reload(id);
     if (this.recipient?.id === id) this.recipient.accepted(unsent, stream);
     else stream.body?.cancel().catch(() => {});
   }
