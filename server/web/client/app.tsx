@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Me } from "../../api/accounts.ts";
-import { checkLogin, current } from "./account/login.ts";
+import { checkLogin, loginState } from "./account/login.ts";
 import { SignIn } from "./account/sign_in.tsx";
 import { createSession, SessionContext } from "./session.ts";
 import { Shell } from "./shell.tsx";
@@ -9,7 +9,7 @@ import { Failed, Loading } from "./ui/states.tsx";
 
 /** The sign-in form, or all that lies behind it. */
 export function App() {
-  const { login } = useStore(current);
+  const { login } = useStore(loginState);
   switch (login.name) {
     case "unknown":
       return <Loading />;

@@ -7,6 +7,7 @@ const MONEY = new Intl.NumberFormat(undefined, {
 const SMALL_MONEY = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 2 });
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
+const KINDS = new Map([["iban", "IBAN"], ["ip", "IP address"]]);
 
 export const DAY_MS = 86_400_000;
 
@@ -38,7 +39,21 @@ export function formatProvider(authProvider: string): string {
   return authProvider === "local" ? "Password" : "Single sign-on";
 }
 
+/** A kind of value that the guard finds, as words within a sentence. */
+export function formatKind(kind: string): string {
+  return KINDS.get(kind) ?? kind.replaceAll("_", " ");
+}
+
 /** The name of a field in the API, such as `dailyTokens`, as words: "Daily tokens". */
 export function formatFieldName(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replace(/[A-Z]/g, " $&").toLowerCase();
+  return capitalize(name.replace(/\B[A-Z]/g, " $&").toLowerCase());
+}
+
+export function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The length of a text as the server counts it: in code points, once it is trimmed. */
+export function countCharacters(text: string): number {
+  return text.trim().replace(/[\u{10000}-\u{10ffff}]/gu, ".").length;
 }

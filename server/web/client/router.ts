@@ -11,15 +11,15 @@ export interface Place {
 /** What a tab can be named after. The browser's history list keeps titles, so none is a user's text. */
 export type ScreenName = "Sign in" | "New chat" | "Conversation" | "Shared copy" | "Administration";
 
-const current = new Store({ url: new URL(location.href) });
+const shown = new Store({ url: new URL(location.href) });
 
 function addressChanged(): void {
-  current.set({ url: new URL(location.href) });
+  shown.set({ url: new URL(location.href) });
 }
 
 /** The address that is shown. It is a new object after every navigation, even to the same place. */
 export function useAddress(): URL {
-  return useStore(current).url;
+  return useStore(shown).url;
 }
 
 /** Shows another address of the page, without loading it again. */
@@ -47,7 +47,7 @@ export function leaveFormerAddress(): void {
   else if (!owner) history.replaceState({ owner: ownerMark() }, "", address);
 }
 
-/** The current address with some of its query changed. An empty value removes a parameter. */
+/** The address that is shown, with some of its query changed. An empty value removes a parameter. */
 export function withQuery(change: Record<string, string>): string {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(change)) {

@@ -1,8 +1,7 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { AdminRoute } from "./admin_route.tsx";
 import { ChatRoute } from "./chat/chat_route.tsx";
 import { UnsentElsewhere } from "./chat/unsent_elsewhere.tsx";
-import { SharedRoute } from "./occasional_loader.tsx";
+import { AdminRoute, SharedRoute } from "./lazy/stand_ins.tsx";
 import { navigate, useAddress } from "./router.ts";
 import { useSession } from "./session.ts";
 import { Sidebar } from "./sidebar/sidebar.tsx";

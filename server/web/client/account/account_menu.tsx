@@ -5,16 +5,16 @@ import { formatCompact } from "../format.ts";
 import {
   FilesDialog,
   InstructionsDialog,
+  KeysDialog,
   LinksDialog,
   PasswordDialog,
   UsageDialog,
-} from "../occasional_loader.tsx";
+} from "../lazy/stand_ins.tsx";
 import { useSession } from "../session.ts";
 import { useStore } from "../store.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
 import { Notice } from "../ui/states.tsx";
-import { KeysDialog } from "./keys_dialog.tsx";
 import { signOut } from "./login.ts";
 import { applyTheme, currentTheme, type Theme } from "./theme.ts";
 

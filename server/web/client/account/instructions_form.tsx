@@ -2,8 +2,7 @@ import { useState } from "preact/hooks";
 import { type Instructions, MAX_INSTRUCTIONS_LENGTH } from "../../../api/instructions.ts";
 import { request } from "../api/http.ts";
 import { useResource } from "../api/use_resource.ts";
-import { countCharacters } from "../chat/text_box.tsx";
-import { formatNumber } from "../format.ts";
+import { countCharacters, formatNumber } from "../format.ts";
 import { recall, remember } from "../storage.ts";
 import { FieldError, Form, TextArea } from "../ui/form.tsx";
 import { Loaded, Notice } from "../ui/states.tsx";
@@ -26,7 +25,7 @@ function Editor({ saved, onClose }: { saved: Instructions; onClose(): void }) {
   const [draft, setDraft] = useState(() => recall("sessionStorage", DRAFT));
   const [text, setText] = useState(draft || saved.text);
   const content = useFocusWithin(draft);
-  const length = countCharacters(text.trim());
+  const length = countCharacters(text);
 
   function edit(text: string) {
     setText(text);

@@ -26,7 +26,7 @@ type News = { userId: string } | "signed out" | "ended";
 /** How often a tab that is in view asks, so that it does not go on showing an ended login's chats. */
 const POLL_INTERVAL_MS = 60_000;
 
-export const current = new Store<{ login: Login }>({ login: { name: "unknown" } });
+export const loginState = new Store<{ login: Login }>({ login: { name: "unknown" } });
 
 const otherTabs = new BroadcastChannel("login");
 let ssoFailure: SsoFailure | undefined;
@@ -34,7 +34,7 @@ let shownUserId: string | undefined;
 let latestCheck = 0;
 let hasLeft = false;
 
-/** Finds out who is signed in, and keeps to that from then on. */
+/** Finds out who is signed in, and follows every change of that. */
 export function followLogin(): void {
   ssoFailure = returnFromProvider();
   forgetFormerOwners();
@@ -47,17 +47,20 @@ export function followLogin(): void {
     else checkLogin();
   };
   loginEvents.addEventListener("signed-out", () => {
-    if (current.state.login.name !== "signed in") return;
+    if (loginState.state.login.name !== "signed in") return;
     showSignIn();
     checkLogin();
   });
 
   const checkIfInView = () => !document.hidden && ownerMark() && checkLogin();
   document.addEventListener("visibilitychange", checkIfInView);
-  setInterval(() => current.state.login.name === "signed in" && checkIfInView(), POLL_INTERVAL_MS);
+  setInterval(
+    () => loginState.state.login.name === "signed in" && checkIfInView(),
+    POLL_INTERVAL_MS,
+  );
 
   // The back/forward cache would show the page again as it was left, to whoever presses Back.
-  addEventListener("pagehide", ({ persisted }) => persisted && blank());
+  addEventListener("pagehide", ({ persisted }) => persisted && emptyPage());
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
@@ -69,11 +72,11 @@ export async function checkLogin(): Promise<void> {
     .catch((error: Error) => error);
   if (check !== latestCheck || hasLeft) return;
 
-  const { login } = current.state;
+  const { login } = loginState.state;
   if (!(result instanceof Error)) showUser(result);
   else if (result instanceof ApiError && result.status === 401) showSignIn();
   else if (login.name === "unknown" || login.name === "unreachable") {
-    current.set({ login: { name: "unreachable", error: messageOf(result) } });
+    loginState.set({ login: { name: "unreachable", error: messageOf(result) } });
   }
 }
 
@@ -92,16 +95,16 @@ function showUser(me: Me): void {
   expectUser(me.id);
   leaveFormerAddress();
   ssoFailure = undefined;
-  const { login } = current.state;
+  const { login } = loginState.state;
   if (login.name !== "signed in") tell({ userId: me.id });
   else if (JSON.stringify(login.me) === JSON.stringify(me)) return;
-  current.set({ login: { name: "signed in", me } });
+  loginState.set({ login: { name: "signed in", me } });
 }
 
 function showSignIn(): void {
-  const { name } = current.state.login;
+  const { name } = loginState.state.login;
   if (name === "none") return;
-  current.set({ login: { name: "none", ended: name === "signed in", ssoFailure } });
+  loginState.set({ login: { name: "none", ended: name === "signed in", ssoFailure } });
   tell("ended");
 }
 
@@ -111,13 +114,13 @@ function tell(news: News): void {
 
 function leave(address: string): void {
   if (hasLeft) return;
-  blank();
+  emptyPage();
   forgetOwner();
   location.replace(address);
 }
 
 /** Empties the page at once. Rendering could wait for a frame, which a hidden tab does not get. */
-function blank(): void {
+function emptyPage(): void {
   hasLeft = true;
   document.body.replaceChildren();
 }

@@ -4,7 +4,7 @@ import { request } from "../api/http.ts";
 import { useResource } from "../api/use_resource.ts";
 import { FileChip } from "../chat/attachments/file_chip.tsx";
 import { formatBytes, formatNumber, formatTime } from "../format.ts";
-import { FormDialog } from "../ui/dialog.tsx";
+import { CloseRow, FormDialog } from "../ui/dialog.tsx";
 import { IconButton } from "../ui/icon.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useFocusWithin } from "../ui/use_focus_within.ts";
@@ -12,7 +12,7 @@ import { useFocusWithin } from "../ui/use_focus_within.ts";
 /** The user's files, and how much of their storage those take. */
 export function OwnFiles({ onClose }: { onClose(): void }) {
   const storage = useResource<FileStorage>("/api/files");
-  const [doomed, setDoomed] = useState<UploadedFile>();
+  const [chosen, choose] = useState<UploadedFile>();
   return (
     <div ref={useFocusWithin(storage.data)} class="form">
       <Loaded resource={storage}>
@@ -32,7 +32,7 @@ export function OwnFiles({ onClose }: { onClose(): void }) {
                   <IconButton
                     icon="trash"
                     label={`Delete ${file.name}`}
-                    onClick={() => setDoomed(file)}
+                    onClick={() => choose(file)}
                   />
                 }
               >
@@ -49,19 +49,17 @@ export function OwnFiles({ onClose }: { onClose(): void }) {
           </div>
         )}
       </Loaded>
-      <div class="form-actions">
-        <button type="button" class="button" onClick={onClose}>Close</button>
-      </div>
-      {doomed && (
+      <CloseRow onClose={onClose} />
+      {chosen && (
         <FormDialog
           title="Delete this file?"
           submitLabel="Delete"
           danger
-          onSubmit={() => request("DELETE", `/api/files/${doomed.id}`).finally(storage.reload)}
-          onClose={() => setDoomed(undefined)}
+          onSubmit={() => request("DELETE", `/api/files/${chosen.id}`).finally(storage.reload)}
+          onClose={() => choose(undefined)}
         >
           <p>
-            Neither you nor a model can read “<bdi>{doomed.name}</bdi>” afterwards. Administrators
+            Neither you nor a model can read “<bdi>{chosen.name}</bdi>” afterwards. Administrators
             can still read what a model was given of it.
           </p>
         </FormDialog>

@@ -1,9 +1,10 @@
 import { useEffect } from "preact/hooks";
 import type { OwnUsage } from "../../../api/models.ts";
 import { useResource } from "../api/use_resource.ts";
-import { ModelLabel } from "../chat/model_picker.tsx";
+import { ModelLabel } from "../chat/model_label.tsx";
 import { formatMoney, formatNumber } from "../format.ts";
 import { useSession } from "../session.ts";
+import { CloseRow } from "../ui/dialog.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useFocusWithin } from "../ui/use_focus_within.ts";
 
@@ -16,9 +17,7 @@ export function OwnUsageFigures({ onClose }: { onClose(): void }) {
   return (
     <div ref={useFocusWithin()} class="form own-usage">
       <Loaded resource={usage}>{(usage) => <Figures {...usage} />}</Loaded>
-      <div class="form-actions">
-        <button type="button" class="button" onClick={onClose}>Close</button>
-      </div>
+      <CloseRow onClose={onClose} />
     </div>
   );
 }
@@ -28,9 +27,14 @@ function Figures({ tokensToday, dailyTokens, spentThisMonth, monthlyBudget, mode
   return (
     <>
       <dl class="totals">
-        <Share title="Tokens today" used={tokensToday} limit={dailyTokens} format={formatNumber} />
+        <Allowance
+          title="Tokens today"
+          used={tokensToday}
+          limit={dailyTokens}
+          format={formatNumber}
+        />
         {hasCost && (
-          <Share
+          <Allowance
             title="Cost this month"
             used={spentThisMonth}
             limit={monthlyBudget}
@@ -65,14 +69,14 @@ function Figures({ tokensToday, dailyTokens, spentThisMonth, monthlyBudget, mode
   );
 }
 
-interface ShareProps {
+interface AllowanceProps {
   title: string;
   used: number;
   limit: number | null;
   format(value: number): string;
 }
 
-function Share({ title, used, limit, format }: ShareProps) {
+function Allowance({ title, used, limit, format }: AllowanceProps) {
   return (
     <div>
       <dt>{title}</dt>

@@ -19,7 +19,7 @@ export function PasswordForm({ onClose }: { onClose(): void }) {
     <div ref={useFocusWithin()}>
       <Form
         submitLabel={changed ? "Done" : "Change password"}
-        onSubmit={changed ? () => Promise.resolve(onClose()) : change}
+        onSubmit={changed ? onClose : change}
         onCancel={changed ? undefined : onClose}
       >
         {changed

@@ -1,4 +1,4 @@
-// Single sign-on always comes back to `/`. These let a link to a conversation survive it.
+// Single sign-on always comes back to `/`, so the page notes its address and returns to it.
 import { recallForBrowser, rememberForBrowser } from "../storage.ts";
 import { type Place, presentPlace, returnTo } from "../router.ts";
 

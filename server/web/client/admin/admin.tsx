@@ -2,17 +2,17 @@ import { useRef } from "preact/hooks";
 import { useAddress } from "../router.ts";
 import { Empty, Loading } from "../ui/states.tsx";
 import { TopBar } from "../ui/top_bar.tsx";
-import { Audit } from "./audit.tsx";
-import { ConversationDetail } from "./conversation_detail.tsx";
-import { ConversationTable } from "./conversation_table.tsx";
+import { ConversationDetail } from "./conversations/conversation_detail.tsx";
+import { ConversationTable } from "./conversations/conversation_table.tsx";
 import { Doctor } from "./doctor.tsx";
-import { ErasedUsers } from "./erased_users.tsx";
-import { Findings } from "./findings.tsx";
-import { Person } from "./person.tsx";
-import { useMayRead } from "./rights.ts";
-import { Usage } from "./usage.tsx";
+import { ErasedUsers } from "./people/erased_users.tsx";
+import { Person } from "./people/person.tsx";
+import { Users } from "./people/users.tsx";
+import { Audit } from "./record/audit.tsx";
+import { Findings } from "./record/findings.tsx";
+import { Usage } from "./usage/usage.tsx";
 import { useKeptScroll } from "./use_kept_scroll.ts";
-import { Users } from "./users.tsx";
+import { useMayRead } from "./use_may_read.ts";
 
 const TABS = [
   { name: "findings", label: "Findings", List: Findings },

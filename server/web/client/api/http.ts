@@ -1,4 +1,4 @@
-import { formatFieldName } from "../format.ts";
+import { capitalize, formatFieldName } from "../format.ts";
 
 /** A request that failed, with a message fit to show. Status 0 means that no reply came. */
 export class ApiError extends Error {
@@ -35,7 +35,7 @@ export interface RequestOptions {
   body?: unknown;
   headers?: Record<string, string>;
   signal?: AbortSignal;
-  /** Sends it for whoever is signed in, who may not be the expected user. */
+  /** Sends the request for whoever is signed in, who may not be the expected user. */
   forAnyone?: boolean;
   /** Takes the place of `fetch`. */
   send?(path: string, init: RequestInit): Promise<Response>;
@@ -82,6 +82,11 @@ export async function get<T>(path: string, signal?: AbortSignal): Promise<T> {
   return (await request("GET", path, { signal })).json().catch(connectionLost);
 }
 
+/** Sends JSON to a route that answers with JSON. */
+export async function post<T>(path: string, body: unknown, signal?: AbortSignal): Promise<T> {
+  return (await request("POST", path, { body, signal })).json().catch(connectionLost);
+}
+
 /** Reads one page of a list, with the path of the next one if there is more. */
 export async function getPage<T>(
   path: string,
@@ -105,7 +110,7 @@ export function connectionLost(): never {
 function describeFailure(response: Response, error: unknown): string {
   if (!error && response.status === 413) return "This is too large for the server's proxy.";
   if (typeof error !== "string") return `The server answered ${response.status}. Try again.`;
-  const sentence = `${error.charAt(0).toUpperCase()}${error.slice(1).replace(/\.$/, "")}.`;
+  const sentence = `${capitalize(error).replace(/\.$/, "")}.`;
   const wait = Number(response.headers.get("retry-after"));
   if (!wait || /try again/i.test(error)) return sentence;
   return `${sentence} Try again ${describeWait(wait)}.`;

@@ -7,7 +7,7 @@ const LONGEST_PAUSE_MS = 5000;
 interface Options {
   signal: AbortSignal;
   /** Told, in a sentence, when an attempt is slow or has failed. */
-  onTrouble(problem: string): void;
+  onTrouble(trouble: string): void;
   /** Whether a slow attempt is no trouble. */
   mayBeSlow?: boolean;
 }

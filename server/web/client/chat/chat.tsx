@@ -3,7 +3,7 @@ import { textOf } from "../../../conversations/parts.ts";
 import { useSession } from "../session.ts";
 import { ConversationMenu } from "../sidebar/conversation_menu.tsx";
 import { useStore } from "../store.ts";
-import { ToolsButton } from "../tools/lazy.tsx";
+import { ToolsButton } from "../tools/tools_button.tsx";
 import { Logo } from "../ui/icon.tsx";
 import { Empty, Failed, Loading } from "../ui/states.tsx";
 import { TopBar } from "../ui/top_bar.tsx";

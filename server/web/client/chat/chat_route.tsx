@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { navigate, useAddress } from "../router.ts";
 import { useSession } from "../session.ts";
 import { useSelected, useStore } from "../store.ts";
+import { useOnReturn } from "../ui/use_on_return.ts";
 import { Chat } from "./chat.tsx";
 import { Thread } from "./state/thread.ts";
 
@@ -27,12 +28,7 @@ export function ChatRoute({ id }: { id: string | undefined }) {
     return thread.open();
   }, [thread]);
 
-  useEffect(() => {
-    // The conversation may have gone on elsewhere while this tab was hidden.
-    const catchUp = () => document.hidden || thread.sync();
-    document.addEventListener("visibilitychange", catchUp);
-    return () => document.removeEventListener("visibilitychange", catchUp);
-  }, [thread]);
+  useOnReturn(() => thread.sync());
 
   useEffect(() => {
     if (isDeleted) thread.sync();

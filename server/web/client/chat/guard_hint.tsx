@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import type { GuardPreview, PreviewRequest } from "../../../api/guard.ts";
-import { request } from "../api/http.ts";
+import { post } from "../api/http.ts";
 import { useSession } from "../session.ts";
 import { useStore } from "../store.ts";
-import { HiddenValues } from "./hidden_values.tsx";
+import { describeOutlook, HiddenValues } from "./hidden_values.tsx";
 
 const PAUSE_MS = 400;
 
@@ -19,9 +19,12 @@ export function GuardHint({ text, conversationId }: PreviewRequest) {
     if (!guard) return;
     const controller = new AbortController();
     const timer = setTimeout(async () => {
-      const options = { body: { text, conversationId }, signal: controller.signal };
       try {
-        setSeen({ text, ...await (await request("POST", "/api/guard/preview", options)).json() });
+        const body = { text, conversationId };
+        setSeen({
+          text,
+          ...await post<GuardPreview>("/api/guard/preview", body, controller.signal),
+        });
       } catch {
         // The guard works without the hint, so a failure only takes a stale one away.
         if (!controller.signal.aborted) setSeen(undefined);
@@ -35,14 +38,7 @@ export function GuardHint({ text, conversationId }: PreviewRequest) {
 
   return (
     <div class="guard-hint" aria-live="polite">
-      {seen && (
-        <HiddenValues
-          {...seen}
-          lead={seen.blocked
-            ? "This will be blocked, because of"
-            : "Will be hidden from the model:"}
-        />
-      )}
+      {seen && <HiddenValues {...seen} lead={describeOutlook(seen)} />}
     </div>
   );
 }

@@ -24,9 +24,3 @@ export function ModelPicker({ conversationId }: { conversationId: string }) {
     </select>
   );
 }
-
-/** A model's label. */
-export function ModelLabel({ model }: { model: string }) {
-  const { models } = useSession();
-  return <>{useSelected(models, () => models.labelOf(model))}</>;
-}

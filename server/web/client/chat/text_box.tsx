@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { MAX_QUESTION_LENGTH } from "../../../conversations/parts.ts";
-import { formatNumber } from "../format.ts";
+import { countCharacters, formatNumber } from "../format.ts";
 import { GuardHint } from "./guard_hint.tsx";
 
 // Measuring lays the whole text out again at every key, and this much fills the box anyway.
@@ -72,9 +72,4 @@ export function isComposing(event: KeyboardEvent): boolean {
 
 function isTooLong(text: string): boolean {
   return text.length > MAX_QUESTION_LENGTH && countCharacters(text) > MAX_QUESTION_LENGTH;
-}
-
-/** Counts code points, as the server does. */
-export function countCharacters(text: string): number {
-  return text.trim().replace(/[\u{10000}-\u{10ffff}]/gu, ".").length;
 }

@@ -22,7 +22,7 @@ export function ThreadNotices({ thread, state, unsent }: ThreadNoticesProps) {
     drafts,
     () => drafts.editsOf(thread.id).find((id) => !isLoaded(id)),
   );
-  const retryWasFruitless = ended && !textOf(ended.parts) &&
+  const retryWasEmpty = ended && !textOf(ended.parts) &&
     !state.messages.some(({ id }) => id === ended.id);
 
   return (
@@ -31,7 +31,7 @@ export function ThreadNotices({ thread, state, unsent }: ThreadNoticesProps) {
         ? <UnsentNotice thread={thread} unsent={unsent} />
         : trouble && <Notice tone="warning" role="status">{trouble} Reconnecting…</Notice>}
       {error && <Notice tone="danger" role="alert">{error}</Notice>}
-      {retryWasFruitless && (
+      {retryWasEmpty && (
         <Notice tone="warning" role="alert">
           {ended.notice} The earlier answer is shown again.
         </Notice>

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { onFirstUse } from "../on_first_use.ts";
+import { onFirstUse } from "../lazy/on_first_use.ts";
 import { CopyButton } from "../ui/copy_button.tsx";
 
 const MAX_COLOURED_LENGTH = 20_000;

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { onFirstUse } from "../on_first_use.ts";
+import { onFirstUse } from "../lazy/on_first_use.ts";
 import { texOf } from "./syntax/formulas.ts";
 
 const useTypesetter = onFirstUse(() => import("./typeset.ts"));

@@ -1,64 +1,29 @@
-import { useState } from "preact/hooks";
 import type { OwnShare, Share } from "../../../api/shares.ts";
-import { request } from "../api/http.ts";
-import type { Resource } from "../api/use_resource.ts";
 import { formatTime } from "../format.ts";
 import { CopyButton } from "../ui/copy_button.tsx";
-import { FormDialog } from "../ui/dialog.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { RevocableList, type Revocables } from "../ui/revocable_list.tsx";
 import { addressOf, countMessages, extrasOf } from "./wording.ts";
 
-interface LinkListProps {
-  links: Resource<(Share | OwnShare)[]>;
-  /** The route under which a link is revoked. Without it, none can be. */
-  revokeAt: string | undefined;
-}
-
-/** One person's links. Their owner's lead to the copies, and an administrator's to the conversations. */
-export function LinkList({ links, revokeAt }: LinkListProps) {
-  const [doomed, setDoomed] = useState<Share>();
+/** One person's links. For their owner they lead to the copies, and for others to the conversations. */
+export function LinkList<Link extends Share>(links: Revocables<Link>) {
   return (
-    <>
-      <Loaded resource={links}>
-        {(rows) =>
-          rows.length === 0
-            ? <small>No shared links.</small>
-            : (
-              <ul class="keys" aria-label="Shared links">
-                {rows.map((link) => (
-                  <LinkItem
-                    key={link.id}
-                    link={link}
-                    onRevoke={revokeAt ? () => setDoomed(link) : undefined}
-                  />
-                ))}
-              </ul>
-            )}
-      </Loaded>
-      {doomed && (
-        <FormDialog
-          title="Revoke this link?"
-          submitLabel="Revoke"
-          danger
-          onSubmit={() => request("DELETE", `${revokeAt}/${doomed.id}`).finally(links.reload)}
-          onClose={() => setDoomed(undefined)}
-        >
-          <p>
-            Nobody can open “<bdi>{doomed.title}</bdi>” by it again. This cannot be undone.
-          </p>
-        </FormDialog>
-      )}
-    </>
+    <RevocableList
+      {...links}
+      label="Shared links"
+      noun="link"
+      nameOf={({ title }) => title}
+      consequence={(title) => <>Nobody can open “{title}” by it again.</>}
+    >
+      {(link) => <LinkItem link={link} />}
+    </RevocableList>
   );
 }
 
-function LinkItem(
-  { link, onRevoke }: { link: Share | OwnShare; onRevoke: (() => void) | undefined },
-) {
+function LinkItem({ link }: { link: Share | OwnShare }) {
   const { title, messageCount, includes, createdAt, conversationId } = link;
   const address = "token" in link && addressOf(link);
   return (
-    <li>
+    <>
       <div>
         {address
           ? <a dir="auto" href={address} target="_blank">{title}</a>
@@ -67,16 +32,6 @@ function LinkItem(
         <small>Shared {formatTime(createdAt)}</small>
       </div>
       {address && <CopyButton text={address} label={`Copy link to ${title}`} />}
-      {onRevoke && (
-        <button
-          type="button"
-          class="button small"
-          aria-label={`Revoke ${title}`}
-          onClick={onRevoke}
-        >
-          Revoke
-        </button>
-      )}
-    </li>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import type { OwnShare } from "../../../api/shares.ts";
 import { useResource } from "../api/use_resource.ts";
 import { useSession } from "../session.ts";
 import { useStore } from "../store.ts";
+import { CloseRow } from "../ui/dialog.tsx";
 import { Notice } from "../ui/states.tsx";
 import { useFocusWithin } from "../ui/use_focus_within.ts";
 import { LinkList } from "./link_list.tsx";
@@ -17,10 +18,8 @@ export function OwnLinks({ onClose }: { onClose(): void }) {
       {sharing === false
         ? <Notice>Sharing is turned off on this server, so no link opens.</Notice>
         : <p>To make one, choose Share in a conversation's menu.</p>}
-      <LinkList links={links} revokeAt={PATH} />
-      <div class="form-actions">
-        <button type="button" class="button" onClick={onClose}>Close</button>
-      </div>
+      <LinkList items={links} revokeAt={PATH} />
+      <CloseRow onClose={onClose} />
     </div>
   );
 }

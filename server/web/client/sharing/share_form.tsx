@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { CopySummary, Includes, OwnShare } from "../../../api/shares.ts";
-import { request } from "../api/http.ts";
+import { post } from "../api/http.ts";
 import { useResource } from "../api/use_resource.ts";
 import { Copyable } from "../ui/copyable.tsx";
 import { Checkbox, Form, type Values } from "../ui/form.tsx";
@@ -11,9 +11,9 @@ import { addressOf, countMessages, describeLeftOut } from "./wording.ts";
 /** Says what a copy of the active branch would include, and makes its link. */
 export function ShareForm({ id, onClose }: { id: string; onClose(): void }) {
   const path = `/api/conversations/${id}/share`;
-  const draft = useResource<CopySummary>(path);
+  const summary = useResource<CopySummary>(path);
   const [made, setMade] = useState<OwnShare>();
-  const content = useFocusWithin(made ?? draft.data ?? draft.error);
+  const content = useFocusWithin(made ?? summary.data ?? summary.error);
 
   async function share(values: Values) {
     const body: Includes = {
@@ -21,20 +21,20 @@ export function ShareForm({ id, onClose }: { id: string; onClose(): void }) {
       tools: !!values("tools"),
       fileNames: !!values("fileNames"),
     };
-    setMade(await (await request("POST", path, { body })).json());
+    setMade(await post<OwnShare>(path, body));
   }
 
   return (
     <div ref={content}>
       {made
         ? (
-          <Form submitLabel="Done" onSubmit={() => Promise.resolve(onClose())}>
+          <Form submitLabel="Done" onSubmit={onClose}>
             <Copyable label="Link" text={addressOf(made)} />
             <p>To revoke it, go to Shared links in your account menu.</p>
           </Form>
         )
         : (
-          <Loaded resource={draft}>
+          <Loaded resource={summary}>
             {(summary) => (
               <Form submitLabel="Make link" onSubmit={share} onCancel={onClose}>
                 <Choices {...summary} />

@@ -1,10 +1,10 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { SharedMessage, SharedPage } from "../../../api/shares.ts";
 import { textOf } from "../../../conversations/parts.ts";
-import { get, messageOf } from "../api/http.ts";
+import { useLaterPages } from "../api/use_later_pages.ts";
 import { useResource } from "../api/use_resource.ts";
 import { Parts } from "../chat/messages/parts.tsx";
-import { ModelLabel } from "../chat/model_picker.tsx";
+import { WrittenBy } from "../chat/model_label.tsx";
 import { formatTime } from "../format.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { CopyButton } from "../ui/copy_button.tsx";
@@ -35,21 +35,9 @@ export function SharedCopy({ token }: { token: string }) {
 }
 
 function Messages({ path, first }: { path: string; first: SharedPage }) {
-  const [{ messages, next }, setLoaded] = useState(first);
-  const [error, setError] = useState("");
+  const { loaded, error, loadLater } = useLaterPages(first, ({ next }) => `${path}?from=${next}`);
+  const { messages, next } = loaded;
   const author = first.sharedBy.displayName || first.sharedBy.username;
-
-  async function loadLater() {
-    setError("");
-    try {
-      const page = await get<SharedPage>(`${path}?from=${next}`);
-      const longer = { ...page, messages: [...messages, ...page.messages] };
-      // After a double click, the same page arrives twice.
-      setLoaded((loaded) => loaded.next === next ? longer : loaded);
-    } catch (error) {
-      setError(messageOf(error));
-    }
-  }
 
   return (
     <div class="scroller">
@@ -102,7 +90,7 @@ function Message({ message, author }: { message: SharedMessage; author: string }
 
 function Question({ parts, files, author }: SharedMessage & { author: string }) {
   return (
-    <article class="prompt" aria-label={author}>
+    <article class="question" aria-label={author}>
       <div class="bubble">
         <p class="verbatim" dir="auto">{textOf(parts)}</p>
       </div>
@@ -122,11 +110,7 @@ function Answer({ parts, model, interrupted }: SharedMessage) {
       {interrupted && <Notice>This answer ended early.</Notice>}
       <footer>
         <CopyButton text={textOf(parts)} label="Copy answer" />
-        {model && (
-          <small class="written-by" title="Model">
-            <ModelLabel model={model} />
-          </small>
-        )}
+        <WrittenBy model={model} />
       </footer>
     </article>
   );

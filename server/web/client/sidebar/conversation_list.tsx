@@ -3,6 +3,7 @@ import type { Conversation } from "../../../api/conversations.ts";
 import { useSession } from "../session.ts";
 import { useStore } from "../store.ts";
 import { Failed, Loading } from "../ui/states.tsx";
+import { useOnReturn } from "../ui/use_on_return.ts";
 import { ConversationMenu } from "./conversation_menu.tsx";
 import { groupByPeriod } from "./periods.ts";
 import { useRovingFocus } from "./use_roving_focus.ts";
@@ -33,11 +34,7 @@ export function ConversationList({ activeId, hidden }: ListProps) {
     if (isNearEnd) conversations.loadMore();
   }, [isNearEnd, next]);
 
-  useEffect(() => {
-    const refresh = () => document.hidden || conversations.refresh();
-    document.addEventListener("visibilitychange", refresh);
-    return () => document.removeEventListener("visibilitychange", refresh);
-  }, []);
+  useOnReturn(() => conversations.refresh());
 
   let rowsAbove = 0;
   const sections = periods.map(({ label, conversations }) => {

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Conversation } from "../../../api/conversations.ts";
 import { download } from "../api/download.ts";
-import { ShareDialog } from "../occasional_loader.tsx";
+import { ShareDialog } from "../lazy/stand_ins.tsx";
 import { navigate } from "../router.ts";
 import { useSession } from "../session.ts";
 import { useSelected } from "../store.ts";

@@ -5,6 +5,7 @@ import { getPage, messageOf } from "../api/http.ts";
 import { formatTime } from "../format.ts";
 import { useSession } from "../session.ts";
 import { useSelected } from "../store.ts";
+import { MarkedText } from "../ui/marked_text.tsx";
 import { Failed, Loading } from "../ui/states.tsx";
 import { useRovingFocus } from "./use_roving_focus.ts";
 
@@ -79,11 +80,7 @@ export function SearchResults({ query }: { query: string }) {
   );
 }
 
+/** `text`, with what matches `query` marked. */
 function marked(text: string, query: string) {
-  let place = 0;
-  const pieces = Array.from(findMatches(text, query), ({ start, end }) => [
-    text.slice(place, start),
-    <mark key={start}>{text.slice(start, place = end)}</mark>,
-  ]);
-  return [pieces, text.slice(place)];
+  return <MarkedText text={text} marks={[...findMatches(text, query)]} />;
 }

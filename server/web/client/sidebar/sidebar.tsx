@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { AccountMenu } from "../account/account_menu.tsx";
-import { useMayRead } from "../admin/rights.ts";
+import { useMayRead } from "../admin/use_may_read.ts";
+import { isComposing } from "../chat/text_box.tsx";
 import { Icon, IconButton, Logo } from "../ui/icon.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
 import { ConversationList } from "./conversation_list.tsx";
@@ -33,7 +34,7 @@ export function Sidebar({ open, activeId, searches }: SidebarProps) {
   /** Down in the search box leads to the first hit, or else into the list of conversations. */
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "ArrowDown" || event.target !== searchInput.current) return;
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     event.preventDefault();
     const list = sidebar.current!.querySelector(".sidebar-list:not([hidden])")!;
     list.querySelector<HTMLElement>(query ? "a" : "a[tabindex='0']")?.focus();

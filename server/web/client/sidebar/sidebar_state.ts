@@ -1,6 +1,6 @@
 import { Store } from "../store.ts";
 
-/** Where the sidebar covers the screen instead of standing beside it. As in styles/shell.css. */
+/** The widths at which the sidebar covers the screen. styles/sidebar.css has the same number. */
 export const NARROW = matchMedia("(max-width: 48rem)");
 
 export const sidebarState = new Store({ open: !NARROW.matches });

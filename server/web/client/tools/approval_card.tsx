@@ -74,7 +74,7 @@ export function ApprovalCard({ thread, call }: { thread: Thread; call: Approval 
   );
 }
 
-/** It is isolated, so that right-to-left text cannot change places with its neighbours. */
+/** A token is isolated, so that right-to-left text cannot change places with its neighbours. */
 function Spelled({ stretches }: { stretches: Stretch[] }) {
   return (
     <bdi dir="ltr">

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createPortal } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { Form, type FormProps } from "./form.tsx";
+import { Form, type FormProps, type Values } from "./form.tsx";
 
 interface DialogProps {
   title: string;
@@ -43,9 +43,24 @@ export function Dialog({ title, onClose, children }: DialogProps) {
 
 /** A dialog that closes once its form has been submitted with success. */
 export function FormDialog({ title, onClose, onSubmit, ...form }: DialogProps & FormProps) {
+  async function submit(values: Values) {
+    await onSubmit(values);
+    onClose();
+  }
+
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form {...form} onSubmit={(values) => onSubmit(values).then(onClose)} onCancel={onClose} />
+      <Form {...form} onSubmit={submit} onCancel={onClose} />
     </Dialog>
+  );
+}
+
+/** The last row of a dialog that has no form: Close, and any further buttons. */
+export function CloseRow({ onClose, children }: { onClose(): void; children?: ComponentChildren }) {
+  return (
+    <div class="form-actions">
+      <button type="button" class="button" onClick={onClose}>Close</button>
+      {children}
+    </div>
   );
 }

@@ -15,7 +15,7 @@ export class FieldError extends Error {
 
 export interface FormProps {
   /** What it throws is shown in the form, which keeps what was typed. */
-  onSubmit(values: Values): Promise<unknown>;
+  onSubmit(values: Values): Promise<unknown> | void;
   submitLabel: string;
   danger?: boolean;
   /** Not called while the form is busy, because what it has sent cannot be taken back. */

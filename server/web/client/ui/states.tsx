@@ -44,12 +44,6 @@ export function Failed({ message, onRetry }: { message: string; onRetry(): void 
   );
 }
 
-/** Stands in for code that is being fetched. A browser tries a failed import again only after a reload. */
-export function NotLoaded({ failed }: { failed: boolean | undefined }) {
-  if (!failed) return <Loading />;
-  return <Failed message="Check your connection." onRetry={() => location.reload()} />;
-}
-
 /** Shows a resource's data once it is there, and until then why it is not. */
 export function Loaded<T>(
   { resource, children }: { resource: Resource<T>; children(data: T): ComponentChildren },

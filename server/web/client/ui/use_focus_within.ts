@@ -5,7 +5,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 export function useFocusWithin(content?: unknown): RefObject<HTMLDivElement | null> {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const control = element.current?.querySelector<HTMLElement>("input, textarea, a, button");
+    const control = element.current?.querySelector<HTMLElement>(
+      "input:enabled, textarea, a, button",
+    );
     control?.focus();
     if (control instanceof HTMLInputElement) control.select();
   }, [content]);

@@ -2,7 +2,7 @@
 import type { Account } from "../../../../api/accounts.ts";
 import { formatNumber } from "../../format.ts";
 import { Field, FieldError, NewPasswordField, TextArea } from "../../ui/form.tsx";
-import { parseCount } from "../amounts.ts";
+import { parseCount } from "./amounts.ts";
 import { update, type UserAction } from "./user_action.ts";
 
 export function setQuota(account: Account): UserAction {

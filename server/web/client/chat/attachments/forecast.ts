@@ -5,13 +5,13 @@ import { filesOf } from "../../../../files/parts.ts";
 import { FRAME_BYTES, MESSAGES_SHARE, percentRead, shareRoom } from "../../../../files/room.ts";
 import { BYTES_PER_TOKEN, promptBudget } from "../../../../prompt_size.ts";
 
-/** What a system prompt usually takes. Only the server knows it. */
+/** The usual size of a system prompt. Only the server knows the real one. */
 const SYSTEM_BYTES = 150;
 
 const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
 /** A question that is being written. */
-export interface Question {
+export interface DraftQuestion {
   model: ModelOffer;
   /** The messages that it will follow. */
   earlier: TreeMessage[];
@@ -20,7 +20,7 @@ export interface Question {
 }
 
 /** A warning, if the model will not get one of a question's files whole. */
-export function forecast({ model, earlier, text, files }: Question, file: FilePart): string {
+export function forecast({ model, earlier, text, files }: DraftQuestion, file: FilePart): string {
   const budget = promptBudget(model) * BYTES_PER_TOKEN;
   const messages = [...earlier.map(({ parts }) => filesOf(parts)), files];
   const question = SYSTEM_BYTES + byteLength(text);

@@ -2,13 +2,13 @@ import type { FilePreview } from "../../../../api/files.ts";
 import type { FilePart, TreeMessage } from "../../../../api/messages.ts";
 import { isImage } from "../../../../files/parts.ts";
 import { useResource } from "../../api/use_resource.ts";
-import { formatNumber } from "../../format.ts";
-import { useScreens } from "../../occasional_loader.tsx";
+import { formatKind, formatNumber } from "../../format.ts";
+import { useOccasional } from "../../lazy/stand_ins.tsx";
 import { useSession } from "../../session.ts";
 import { IconButton } from "../../ui/icon.tsx";
-import { nameOfKind } from "../hidden_values.tsx";
+import { describeOutlook } from "../hidden_values.tsx";
 import { FileChip } from "./file_chip.tsx";
-import type { Question } from "./forecast.ts";
+import type { DraftQuestion } from "./forecast.ts";
 import type { Upload } from "./uploads.ts";
 import type { Attachments } from "./use_attachments.ts";
 
@@ -34,7 +34,7 @@ export function Tray({ attachments, conversationId, text, earlier }: TrayProps) 
       onClick={({ currentTarget }) =>
         currentTarget.closest("form")?.querySelector("textarea")?.focus()}
     >
-      {/* These hold up sending, so they come first, where a full tray shows them. */}
+      {/* Uploads hold up sending, so they come first, where even a full tray shows them. */}
       {pending.map((upload) => <Pending key={upload} upload={upload} />)}
       {files.map((file) => (
         <Attached
@@ -52,12 +52,12 @@ interface AttachedProps {
   file: FilePart;
   conversationId: string;
   /** `undefined` until the models are known. */
-  question: Question | undefined;
+  question: DraftQuestion | undefined;
   onRemove(): void;
 }
 
 function Attached({ file, conversationId, question, onRemove }: AttachedProps) {
-  const { forecast, failed } = useScreens();
+  const { forecast, failed } = useOccasional();
   const warning = question &&
     (isImage(file) && !question.model.images
       ? `${question.model.label} takes no images. Remove this one, or choose another model.`
@@ -69,7 +69,7 @@ function Attached({ file, conversationId, question, onRemove }: AttachedProps) {
     `${path}/preview?conversationId=${conversationId}`,
   );
   const hidden = Object.entries(data?.hidden ?? {})
-    .map(([kind, count]) => `${nameOfKind(kind)} (${formatNumber(count)})`).join(", ");
+    .map(([kind, count]) => `${formatKind(kind)} (${formatNumber(count)})`).join(", ");
   return (
     <FileChip
       file={file}
@@ -81,12 +81,8 @@ function Attached({ file, conversationId, question, onRemove }: AttachedProps) {
       )}
       {error && status !== 404 && <small>What will be hidden in it could not be checked.</small>}
       {warning && <small class="warning">{warning}</small>}
-      {hidden && (
-        <small class={data!.blocked ? "danger" : "accent"}>
-          {data!.blocked ? "This will be blocked, because of" : "Will be hidden from the model:"}
-          {" "}
-          {hidden}
-        </small>
+      {data && hidden && (
+        <small class={data.blocked ? "danger" : "accent"}>{describeOutlook(data)} {hidden}</small>
       )}
       {isImage(file) && !warning && <small>Nothing in an image is hidden from the model.</small>}
     </FileChip>

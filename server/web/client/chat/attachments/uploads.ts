@@ -17,7 +17,7 @@ export interface Box {
 /** A file that the user has chosen for a box, and that the server does not have. */
 export interface Upload extends Box {
   file: File;
-  /** How much of it has left, from 0 to 1. */
+  /** The share of it that is sent, from 0 to 1. */
   sent: number;
   /** Why it is being tried again. */
   trouble?: string;

@@ -16,7 +16,7 @@ export interface Attachments {
   isReady: boolean;
   /** Empties the box of its files, and gives them. */
   take(): FilePart[];
-  /** For the box's form. */
+  /** Attaches the files that are pasted into the box's form. */
   onPaste(event: ClipboardEvent): void;
 }
 

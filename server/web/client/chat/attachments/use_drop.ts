@@ -16,7 +16,7 @@ export function useDrop(chatId: string): boolean {
       event.preventDefault();
       setOver(event.type === "dragover");
       if (event.type !== "drop") return;
-      const box = (event.target as Element).closest(".prompt:has(.editor)")?.id ?? COMPOSER;
+      const box = (event.target as Element).closest(".question:has(.editor)")?.id ?? COMPOSER;
       uploads.add({ chatId, box }, event.dataTransfer.files);
     }
     const listening = new AbortController();

@@ -1,12 +1,12 @@
 import type { Approval, Part, TreeMessage } from "../../../../api/messages.ts";
 import { textOf } from "../../../../conversations/parts.ts";
 import { formatTime } from "../../format.ts";
+import { WaitingCall } from "../../lazy/stand_ins.tsx";
 import { Markdown } from "../../markdown/markdown.tsx";
 import { useSelected } from "../../store.ts";
-import { WaitingCall } from "../../tools/lazy.tsx";
 import { CopyButton } from "../../ui/copy_button.tsx";
 import { IconButton } from "../../ui/icon.tsx";
-import { ModelLabel } from "../model_picker.tsx";
+import { WrittenBy } from "../model_label.tsx";
 import { EndingNotice } from "./ending.tsx";
 import type { MessageProps } from "./message_props.ts";
 import { Parts } from "./parts.tsx";
@@ -46,11 +46,7 @@ export function Answer(props: MessageProps) {
               onClick={() => thread.retry(parentId)}
             />
           )}
-          {model && (
-            <small class="written-by" title="Model">
-              <ModelLabel model={model} />
-            </small>
-          )}
+          <WrittenBy model={model} />
           <time dateTime={createdAt}>{formatTime(createdAt)}</time>
         </footer>
       )}
@@ -63,8 +59,8 @@ function AnswerParts({ thread, message, endsBranch }: MessageProps) {
   const written = useOncePerFrame(useSelected(thread.written, ({ parts }) => live && parts));
   const parts = live ? written || [] : message.parts;
   const waiting = endsBranch && waitingIn(message);
-  const isTold = (part: Part) => part !== waiting && isToldHere(part);
-  return <Parts parts={parts} isTold={isTold} live={live} Text={Markdown} />;
+  const isShown = (part: Part) => part !== waiting && belongsToAnswer(part);
+  return <Parts parts={parts} isShown={isShown} live={live} Text={Markdown} />;
 }
 
 function waitingIn({ status, parts }: TreeMessage): Approval | undefined {
@@ -72,6 +68,6 @@ function waitingIn({ status, parts }: TreeMessage): Approval | undefined {
 }
 
 /** A question shows its own scans, and a scan that ended the answer is told by the final notice. */
-function isToldHere(part: Part): boolean {
+function belongsToAnswer(part: Part): boolean {
   return part.kind !== "scan" || (part.subject !== "prompt" && part.verdict === "masked");
 }

@@ -4,22 +4,17 @@ import { appendPart, sentenceOf } from "../../../../conversations/parts.ts";
 import { describeUnread } from "../../../../files/parts.ts";
 import { Notice } from "../../ui/states.tsx";
 import { FileChip } from "../attachments/file_chip.tsx";
-import { ModelLabel } from "../model_picker.tsx";
-import {
-  Reasoning,
-  RefusedCall,
-  ScanNotice,
-  StandingInstructions,
-  ToolUse,
-  UnmadeCall,
-} from "./folds.tsx";
+import { ModelLabel } from "../model_label.tsx";
+import { RefusedCall, ScanNotice, StandingInstructions } from "./notices.tsx";
+import { Reasoning } from "./reasoning.tsx";
+import { ToolUse, UnmadeCall } from "./tool_calls.tsx";
 
 type ShownPart = Part & RestrictedDetail;
 
 interface PartsProps {
   parts: ShownPart[];
   /** Whether a part is shown here. Default: all are. */
-  isTold?(part: Part): boolean;
+  isShown?(part: Part): boolean;
   /** Whether more parts may come. */
   live: boolean;
   /** The route under which a question's files can be downloaded, if there is one. */
@@ -29,9 +24,9 @@ interface PartsProps {
 }
 
 /** An answer's text, reasoning, tool calls and notices, in the order in which they came. */
-export function Parts({ parts: all, isTold = () => true, live, filesAt, Text }: PartsProps) {
-  const parts = all.filter(isTold);
-  // A result that is withheld ends the turn, so it is that of the call which has none.
+export function Parts({ parts: all, isShown = () => true, live, filesAt, Text }: PartsProps) {
+  const parts = all.filter(isShown);
+  // Withholding a result ends the turn, so the call that has no result is the one it belongs to.
   const withheld = all.some((part) =>
     part.kind === "scan" && part.subject === "tool_result" &&
     (part.verdict === "blocked" || part.verdict === "failed")

@@ -2,15 +2,15 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { HiddenValue, Part, Scan, TreeMessage } from "../../../../api/messages.ts";
 import { textOf } from "../../../../conversations/parts.ts";
 import { filesOf } from "../../../../files/parts.ts";
-import { formatNumber, formatTime } from "../../format.ts";
+import { countCharacters, formatNumber, formatTime } from "../../format.ts";
 import { useSession } from "../../session.ts";
 import { useSelected } from "../../store.ts";
 import { CopyButton } from "../../ui/copy_button.tsx";
 import { Icon, IconButton } from "../../ui/icon.tsx";
+import { MarkedText } from "../../ui/marked_text.tsx";
 import { Notice } from "../../ui/states.tsx";
 import { SentFiles } from "../attachments/sent_files.tsx";
-import { HiddenValues, MarkedText } from "../hidden_values.tsx";
-import { countCharacters } from "../text_box.tsx";
+import { HiddenValues } from "../hidden_values.tsx";
 import { Editor } from "./editor.tsx";
 import type { MessageProps } from "./message_props.ts";
 import { Versions } from "./versions.tsx";
@@ -54,19 +54,13 @@ export function Question(props: MessageProps) {
   }, [draft === undefined]);
 
   return (
-    <article ref={article} id={message.id} class="prompt" aria-label="You">
+    <article ref={article} id={message.id} class="question" aria-label="You">
       {draft !== undefined
         ? <Editor {...props} draft={draft} onCancel={() => setDraft(undefined)} />
         : (
           <>
             <SentFiles files={files} scans={next?.parts ?? []} />
-            <QuestionText
-              key={message.id}
-              id={message.id}
-              text={text}
-              hidden={hidden}
-              title={formatTime(message.createdAt)}
-            />
+            <QuestionText key={message.id} message={message} hidden={hidden} />
             {showsHidden && (
               <HiddenValues
                 lead={blocked ? "Not sent to the model, because of" : "Hidden from the model:"}
@@ -101,9 +95,9 @@ export function Question(props: MessageProps) {
 }
 
 /** A long question shows its start until it is unfolded, which spares laying out all of it. */
-function QuestionText(
-  { id, text, hidden, title }: { id: string; text: string; hidden: HiddenValue[]; title: string },
-) {
+function QuestionText({ message, hidden }: { message: TreeMessage; hidden: HiddenValue[] }) {
+  const { id, parts, createdAt } = message;
+  const text = textOf(parts);
   const isHit = useSelected(useSession().openedHit, ({ messageId }) => messageId === id);
   const [chosen, setUnfolded] = useState<boolean>();
   const unfolded = chosen ?? isHit;
@@ -112,9 +106,9 @@ function QuestionText(
     ? `${text.slice(0, FOLDED_LENGTH).replace(/\p{Cs}$/u, "")}…`
     : text;
   return (
-    <div class="bubble" title={title}>
+    <div class="bubble" title={formatTime(createdAt)}>
       <p class="verbatim" dir="auto">
-        <MarkedText text={shown} hidden={hidden} />
+        <MarkedText text={shown} marks={hidden} title="Hidden from the model" />
       </p>
       {isLong && (
         <button

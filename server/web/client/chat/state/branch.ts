@@ -46,10 +46,10 @@ export function upTo({ messages, hasEarlier }: Branch, id: string | null): Branc
 /** The branch that a turn makes, as far as the page can tell before the server has named its question. */
 export function withTurn(branch: Branch, { turn, files = [] }: Unsent): Branch {
   const questionId = turn.text === undefined ? turn.parentId : provisionalId(turn.id);
-  const added = [blank(turn.id, questionId, "assistant")];
+  const added = [emptyMessage(turn.id, questionId, "assistant")];
   if (turn.text !== undefined) {
     const parts: Part[] = [{ kind: "text", text: turn.text }, ...files];
-    added.unshift({ ...blank(questionId!, turn.parentId, "user"), parts });
+    added.unshift({ ...emptyMessage(questionId!, turn.parentId, "user"), parts });
   }
   const { messages, hasEarlier } = upTo(branch, turn.parentId) ?? branch;
   return { messages: [...messages, ...added], hasEarlier };
@@ -73,7 +73,7 @@ export function withChange(
 
 const provisionalId = (turnId: string) => `question-${turnId}`;
 
-function blank(id: string, parentId: string | null, role: TreeMessage["role"]): TreeMessage {
+function emptyMessage(id: string, parentId: string | null, role: TreeMessage["role"]): TreeMessage {
   return {
     id,
     parentId,

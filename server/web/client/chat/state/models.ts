@@ -15,11 +15,8 @@ const STORAGE_KEY = "model";
 
 /** The models that the user may use, and which of them their next message goes to. */
 export class Models extends Store<ModelsState> {
-  readonly #conversations: Conversations;
-
-  constructor(conversations: Conversations) {
+  constructor(private readonly conversations: Conversations) {
     super(JSON.parse(recall("localStorage", STORAGE_KEY) || "{}"));
-    this.#conversations = conversations;
   }
 
   /** After a failure, the last list is still the best that is known. */
@@ -41,14 +38,9 @@ export class Models extends Store<ModelsState> {
     const { offers, pick } = this.state;
     const own = pick?.conversationId === conversationId
       ? pick.model
-      : this.#conversations.find(conversationId)?.model;
+      : this.conversations.find(conversationId)?.model;
     const isOffered = (model: string | undefined) =>
       model && (offers?.some(({ id }) => id === model) ?? true);
     return [own, pick?.model, offers?.[0]?.id].find(isOffered);
-  }
-
-  /** What the page calls a model. One that is no longer offered goes by its id. */
-  labelOf(model: string): string {
-    return this.state.offers?.find(({ id }) => id === model)?.label ?? model;
   }
 }

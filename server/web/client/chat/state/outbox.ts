@@ -75,7 +75,7 @@ export class Outbox extends Store<Record<string, Unsent | undefined>> {
   async stopAnswer(
     id: string,
     turnId: string,
-    onTrouble = (_problem: string) => {},
+    onTrouble = (_trouble: string) => {},
   ): Promise<void> {
     const { signal } = this;
     await keepTrying(() => conversationRoutes(id, signal).stopTurn(turnId), { signal, onTrouble });

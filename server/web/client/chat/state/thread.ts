@@ -149,7 +149,7 @@ export class Thread extends Store<ThreadState> implements Recipient {
     const answer = answerUnderWay(this.state);
     outbox.stopSending(this.id);
     if (!answer) return;
-    const fail = (problem: string) => this.set({ error: `Not stopped yet. ${problem}` });
+    const fail = (cause: string) => this.set({ error: `Not stopped yet. ${cause}` });
     outbox.stopAnswer(this.id, answer.id, fail)
       .then(() => this.set({ error: "" }), (error) => fail(messageOf(error)));
   }
@@ -236,7 +236,7 @@ export class Thread extends Store<ThreadState> implements Recipient {
     if (!answerId) return;
     await follow(this, answerId, task, stream);
     this.#session.refreshStatus();
-    // Only the server knows the messages' versions, and which branch a fruitless retry left active.
+    // Only the server knows the messages' versions, and which branch is active after an empty retry.
     await this.#load(task);
   }
 

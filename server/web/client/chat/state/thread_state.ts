@@ -8,7 +8,7 @@ export type Destination = { at: "end" } | { at: "link"; messageId: string } | {
   replacedId: string;
 };
 
-/** The messages are the end of the active branch. */
+/** What is known of an open conversation. Its messages are the end of the active branch. */
 export interface ThreadState extends Branch {
   /** A conversation is `new` until the server has its first message. */
   phase: "new" | "loading" | "ready" | "missing" | "failed";

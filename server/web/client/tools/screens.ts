@@ -1,2 +1,0 @@
-export { ApprovalCard } from "./approval_card.tsx";
-export { ServersDialog } from "./servers_dialog.tsx";
