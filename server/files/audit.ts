@@ -30,14 +30,14 @@ export async function readAudited(
 
   async function* text(): AsyncGenerator<string> {
     const masking = policy.masking(placeholders);
-    // Only the copy lacks what a scanner has masked.
+    // What a scanner has masked is hidden only in the copy that was made for the model.
     if (!file || scanned) {
       const copy = await readCopy(database, conversationId, fileId, MAX_FILE_BYTES);
       return yield masking.maskAgain(copy).text;
     }
     const mask = () =>
       maskPieces(withName(file.name, readText(database, fileId, file.textBytes)), masking, policy);
-    // A value may stand bare before the place where the guard knows it, so it is all read twice.
+    // A value may also occur before the place where the guard finds it, so a first pass learns them.
     await previewPieces(mask());
     for await (const piece of mask()) yield piece.text;
   }

@@ -26,7 +26,7 @@ const LIMITS: ReadingLimits = { ms: 60_000, memoryBytes: 768 * MEGABYTE };
 const WORKERS = 2;
 const WATCH_INTERVAL_MS = 50;
 
-/** Creates the readers. Ending a worker leaks, so one is kept unless a file takes it past a limit. */
+/** Creates the readers. An ended worker leaks memory, so each is kept until it passes a limit. */
 export function createReaders(clock: Clock, limits: ReadingLimits = LIMITS): Readers {
   const queue = pLimit(WORKERS);
   const threads = new Set<Thread<ReaderApi>>();

@@ -1,4 +1,4 @@
-// How a prompt's room is shared among files. The page bundles this, to say it before sending.
+// How a prompt's room is shared among files. The page bundles this, to foretell the shares.
 import type { FileFacts } from "../api/files.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { isImage } from "./parts.ts";
@@ -9,11 +9,11 @@ export type Measured = Pick<FileFacts, "type" | "size" | "textBytes">;
 /** While files need the rest, the messages themselves get this much of a prompt. */
 export const MESSAGES_SHARE = 0.3;
 /** The room that an image takes, in bytes of text. Providers count about 1,000 tokens for one. */
-export const IMAGE_ROOM = 4_000;
+const IMAGE_ROOM = 4_000;
 /** The room for the words around a file, with a name of the usual length. */
 export const FRAME_BYTES = 140;
 /** The most of one file that is read. The scanning service takes 2 MB at once. */
-export const MAX_READ_BYTES = 1_500_000;
+const MAX_READ_BYTES = 1_500_000;
 
 /** The latest message's files may take this much of the room from earlier ones. */
 const LATEST_SHARE = 2 / 3;

@@ -37,7 +37,7 @@ const AT_ONCE = { user: 10, users: 16 };
 /** A draft may well wait over a holiday. */
 const UNSENT_DAYS = 7;
 
-/** Creates the uploads. Each user's are taken one by one, so that nobody has all the readers. */
+/** Creates the uploads. A user's files are taken one by one, so that nobody holds every reader. */
 export function createUploads(database: Database, options: UploadOptions): Uploads {
   const { storageBytes, retentionDays = Infinity } = options;
   const readers = createReaders(database.clock);

@@ -1,5 +1,3 @@
-import { MEGABYTE } from "../limits.ts";
-
 /** The text of a document. */
 export interface Extracted {
   type: string;
@@ -8,7 +6,7 @@ export interface Extracted {
   note?: string | undefined;
 }
 
-/** A file cannot be used. The message names the cause, and is meant for its owner. */
+/** A file cannot be used. The message tells its owner the cause, and `code` is the HTTP status. */
 export class Unreadable extends Error {
   override readonly name = "Unreadable";
 
@@ -18,7 +16,7 @@ export class Unreadable extends Error {
 }
 
 /** The most text that a document may hold, in UTF-16 units. */
-export const MAX_TEXT_LENGTH: number = 30 * MEGABYTE;
+const MAX_TEXT_LENGTH = 30_000_000;
 
 /** The refusal of a file that is not what its first bytes promise. */
 export function damaged(): Unreadable {

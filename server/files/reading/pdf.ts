@@ -48,7 +48,7 @@ async function readPage(page: Page): Promise<string> {
     .map((item, index, all) => write(item, all[index - 1]) + (item.hasEOL ? "\n" : ""));
   const annotations: Annotation[] = await page.getAnnotations();
   page.cleanup();
-  // The buttons of one choice each repeat its value.
+  // Each radio button of a group repeats the group's value, so repeats are dropped.
   return [text.join(""), ...new Set(annotations.flatMap(describe))].join("\n").trim();
 }
 

@@ -70,7 +70,7 @@ Deno.test("a Word document gives its tables, notes and clause numbers, with chan
     `<w:tr>${cell("wide", '<w:tcPr><w:gridSpan w:val="2"/></w:tcPr>')}</w:tr></w:tbl>`,
   ].join("");
   const file = await docx(body, {
-    footnotes: `<w:footnote w:type="separator" w:id="0"/><w:footnote w:id="2">${
+    footnotes: `<w:footnote w:type="separator" w:id="0"/><w:footnote w:type="normal" w:id="2">${
       paragraph("Cold")
     }</w:footnote>`,
     numbering:
@@ -116,6 +116,11 @@ Deno.test("a Word paragraph keeps what its formats, equations and fields say", a
         `<w:instrText> HYPERLINK "https://a.example/x"</w:instrText>${run("Terms")}${field("end")}`,
         "Terms (https://a.example/x)",
       ],
+      [
+        `<w:fldSimple w:instr='HYPERLINK "https://a.example/x"'>${run("Terms")}</w:fldSimple>`,
+        "Terms (https://a.example/x)",
+      ],
+      ['<w:fldSimple w:instr="PAGE">' + run("7") + "</w:fldSimple>", "7"],
       [
         math(
           "oMath",

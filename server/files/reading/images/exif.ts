@@ -26,7 +26,7 @@ export function orientationOf(exif: Uint8Array): number | undefined {
   }
 }
 
-/** Data that gives an orientation, and nothing else. */
+/** Data that gives an orientation and nothing else: a big-endian TIFF with one entry. */
 export function exifWith(orientation: number): Uint8Array {
   return Uint8Array.fromHex(`4d4d002a0000000800010112000300000001000${orientation}000000000000`);
 }

@@ -1,11 +1,17 @@
 import { damaged, latin1 } from "../content.ts";
 import { EXIF_PREFIX, exifWith, orientationOf, viewOf } from "./exif.ts";
 
-const [START_OF_SCAN, END_OF_IMAGE, APP0, APP1, APP15, COMMENT] = [218, 217, 224, 225, 239, 254];
+const START_OF_SCAN = 0xda;
+const END_OF_IMAGE = 0xd9;
+const [APP0, APP1, APP15] = [0xe0, 0xe1, 0xef];
+const COMMENT = 0xfe;
 const FRAMES = [0xc0, 0xc1, 0xc2];
 /** The only applications' segments that say how to show the picture: its colours. */
 const COLOUR_SEGMENT = /^(ICC_PROFILE\0|Adobe)/;
+/** A JFIF segment without a thumbnail. */
 const JFIF = Uint8Array.fromHex("ffe000104a46494600010100000100010000");
+/** The start of a segment that holds {@link exifWith}'s data. */
+const EXIF_HEADER = Uint8Array.fromHex("ffe10022457869660000");
 /** A larger photo would take more memory to turn than a file is allowed. */
 const MAX_TURNED_PIXELS = 13_000_000;
 const QUALITY = 90;
@@ -45,8 +51,7 @@ export async function cleanJpeg(bytes: Uint8Array): Promise<Uint8Array[]> {
   const picture = [bytes.subarray(0, 2), ...kept, bytes.subarray(at, at + 2)];
   if (!orientation) return picture;
   if (pixels <= MAX_TURNED_PIXELS) return [await turn(bytes.subarray(0, at + 2), orientation)];
-  const header = Uint8Array.fromHex("ffe10022457869660000");
-  return picture.toSpliced(kept[0] === JFIF ? 2 : 1, 0, header, exifWith(orientation));
+  return picture.toSpliced(kept[0] === JFIF ? 2 : 1, 0, EXIF_HEADER, exifWith(orientation));
 }
 
 /** Where the next marker is. In a scan, 0xff is otherwise followed by 0 or a restart's number. */

@@ -10,7 +10,7 @@ export interface Remarks {
 /** Reads the comments and text boxes of the sheet at `path`. */
 export async function readRemarks(parts: Package, path: string): Promise<Remarks> {
   const remarks: Remarks = { lines: [], hasPictures: false };
-  // Excel repeats each threaded comment among the plain ones.
+  // Threaded comments are passed over, because Excel repeats each among the plain ones.
   for (const link of await parts.relationshipsOf(path)) {
     if (link.type !== "comments" && link.type !== "drawing") continue;
     let [label, text] = ["", ""];

@@ -26,10 +26,18 @@ interface Block {
 }
 
 /** Deleted text, a drawing's second form, former formats, tab stops, and hints on pronunciation. */
-const SKIPPED = "del moveFrom Fallback pPrChange rPrChange trPrChange tcPrChange tabs rt".split(
-  " ",
-);
-const BLOCKS = new Set(["p", "tr", "tc", "txbxContent", "hyperlink"]);
+const SKIPPED = [
+  "del",
+  "moveFrom",
+  "Fallback",
+  "pPrChange",
+  "rPrChange",
+  "trPrChange",
+  "tcPrChange",
+  "tabs",
+  "rt",
+];
+const BLOCKS = new Set(["p", "tr", "tc", "txbxContent", "hyperlink", "fldSimple"]);
 const SETTINGS = new Set(["pStyle", "numId", "ilvl", "gridSpan", "gridBefore", "gridAfter"]);
 const NOTE = /^(footnote|endnote|comment)(Reference)?$/;
 const MAX_COLUMNS = 63;
@@ -70,14 +78,14 @@ export async function readPart(document: Document, path: string): Promise<string
       if (text.trim()) outer.text += ` [Text box: ${text.trim()}] `;
     } else {
       outer.text += text;
-      writeAddress(addresses.get(settings.id ?? ""), text);
+      writeAddress(addresses.get(settings.id ?? "") ?? addressIn(settings.instr), text);
     }
   }
 
   await parts.visit(path, {
     open(name, attributes) {
       if (equation) return equation.open!(name, attributes);
-      const { id = "", val, type, fldCharType } = attributes;
+      const { id = "", val, type = "normal", fldCharType } = attributes;
       const [, note, isReference] = NOTE.exec(name) ?? [];
       runs.open(name, attributes);
       characters.open!(name, attributes);
@@ -85,15 +93,16 @@ export async function readPart(document: Document, path: string): Promise<string
         write(runs.end());
         blocks.push({ text: "", settings: attributes });
       } else if (SETTINGS.has(name)) blocks.at(-1)!.settings[name] = val;
-      // A note with a type is only the line above the notes.
-      else if (note && !type) write(runs.end() + labelOf(note, id) + (isReference ? "" : ": "));
-      else if (name === "oMath") {
+      // The lines that separate notes from the page are stored as notes, of another type.
+      else if (note && type === "normal") {
+        write(runs.end() + labelOf(note, id) + (isReference ? "" : ": "));
+      } else if (name === "oMath") {
         equation = visitEquation((text) => {
           equation = undefined;
           write(runs.end() + text);
         });
       } else if (fldCharType === "end") {
-        const address = /^\s*HYPERLINK\s+"([^"]+)"/.exec(field)?.[1];
+        const address = addressIn(field);
         writeAddress(address, blocks.at(-1)!.text.slice(-(address?.length ?? 1)));
         field = "";
       }
@@ -118,4 +127,9 @@ export async function readPart(document: Document, path: string): Promise<string
   }, SKIPPED);
   const { text, carried = "" } = blocks[0]!;
   return (text + carried).replace(/\n{3,}/g, "\n\n").trim();
+}
+
+/** Where a field leads, if its code is a link's. */
+function addressIn(code = ""): string | undefined {
+  return /^\s*HYPERLINK\s+"([^"]+)"/.exec(code)?.[1];
 }
