@@ -9,24 +9,11 @@ import {
   send,
   showsAnswers,
 } from "../support/browser.ts";
-import { startChat } from "../support/chat.ts";
 import { calls, delta, paused, says } from "../../demo/stand_ins/model.ts";
-import { startRealm } from "../../demo/stand_ins/realm.ts";
-import { judge, startScanner } from "../../demo/stand_ins/scanner.ts";
-import { startTools, toolClient } from "../../demo/tools.ts";
+import { judge } from "../../demo/stand_ins/scanner.ts";
+import { startWithToolsAndScanner } from "./servers.ts";
 
-async function startWithToolsAndScanning() {
-  const realm = await startRealm({ clients: [toolClient()] });
-  const [tools, scanner] = [await startTools(realm), startScanner()];
-  const chat = await startChat({ ...tools.env, ...scanner.env });
-  const closers = [chat, tools, scanner, realm].map((part) => part.close);
-  return Object.assign(chat, {
-    scanner,
-    close: () => Promise.all(closers.map((close) => close())),
-  });
-}
-
-browserTest("tools and scans", startWithToolsAndScanning, {
+browserTest("tools and scans", startWithToolsAndScanner, {
   async "a tool call is shown while its answer is still to come"({ chat, signedIn }) {
     const rest = paused([], ["28 days"]);
     chat.model.reply = ({ messages }) =>

@@ -6,6 +6,7 @@ import {
   choose,
   downloaded,
   field,
+  focused,
   link,
   row,
   sees,
@@ -124,7 +125,7 @@ browserTest("administration", startChat, {
     await card(122).getByText("Reasoning").click();
     await sees(card(122), "Hmm");
     await button(card(121), "Follows message 2").click();
-    await card(2).and(page.locator(":focus")).waitFor();
+    await focused(card(2));
   },
 
   async "adds a user, and says when the name is taken"({ chat, signedIn }) {
@@ -154,6 +155,19 @@ browserTest("administration", startChat, {
     assertEquals((await user.get("/api/me")).isAdmin, true);
     await manage(page, "changed", "Set password", { "New password": "another password" });
     assertEquals((await chat.client().logIn("changed", "another password")).status, 200);
+  },
+
+  async "sets a local user's groups, one on each line"({ chat, signedIn }) {
+    await chat.addUser("gil");
+    const page = await signedIn(await chat.signIn("admin"), "/admin/users");
+    const label = "Groups, one on each line";
+    await manage(page, "gil", "Set groups", { [label]: "staff\n\n Sales, EMEA \n" });
+    await sees(row(page, "gil"), "Groups: Sales, EMEA, staff");
+    await choose(page, "Manage gil", "Set groups");
+    assertEquals(await field(page, label).inputValue(), "Sales, EMEA\nstaff");
+    await field(page, label).fill("d\nc\nb\na");
+    await button(page, "Set groups").click();
+    await sees(row(page, "gil"), "Groups: a, b, c and 1 more");
   },
 
   async "reads a quota as people write it, or refuses it beside its field"({ chat, signedIn }) {

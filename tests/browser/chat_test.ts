@@ -5,7 +5,9 @@ import {
   becomes,
   browserTest,
   button,
+  CLIPBOARD,
   field,
+  focused,
   link,
   paste,
   sees,
@@ -14,8 +16,6 @@ import {
 } from "../support/browser.ts";
 import { startChat } from "../support/chat.ts";
 import { delta, DONE, paused, says, standIn } from "../../demo/stand_ins/model.ts";
-
-const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 /** What "Copy answer" puts on the clipboard. */
 async function copied(page) {
@@ -28,7 +28,7 @@ browserTest("chatting", startChat, {
   async "Enter sends, Shift+Enter breaks the line, and the chat gets a link"({ chat, signedIn }) {
     const user = await chat.signIn();
     const page = await signedIn(user);
-    await field(page, "Message").and(page.locator(":focus")).waitFor();
+    await focused(field(page, "Message"));
     await page.keyboard.type("say one");
     await page.keyboard.press("Shift+Enter");
     await page.keyboard.type("two");

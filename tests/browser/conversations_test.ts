@@ -6,17 +6,16 @@ import {
   choose,
   downloaded,
   field,
+  focused,
   link,
   PHONE,
   sees,
   send,
   showsAnswers,
+  titles,
 } from "../support/browser.ts";
 import { startChat } from "../support/chat.ts";
 import { says } from "../../demo/stand_ins/model.ts";
-
-const titles = (page) =>
-  page.getByRole("navigation", { name: "Conversations" }).locator("a").allTextContents();
 
 browserTest("the user's conversations", startChat, {
   async "move to the top when they go on"({ chat, signedIn }) {
@@ -75,7 +74,6 @@ browserTest("the user's conversations", startChat, {
     const user = await chat.signIn();
     const { id } = await user.say("say keys");
     const page = await signedIn(user, `/c/${id}`);
-    const focused = (locator) => locator.and(page.locator(":focus")).waitFor();
     await showsAnswers(page, "keys");
     await focused(field(page, "Message"));
     await link(page, "say keys").press("ArrowRight");

@@ -10,6 +10,7 @@ import {
   field,
   PHONE,
   questions,
+  savedBy,
   sees,
   send,
   startEditing,
@@ -51,10 +52,7 @@ const hand = (page, type, name, texts = {}) =>
     );
   }, [type, name, texts]);
 
-async function download(page, name) {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return Deno.readTextFile(await file.path());
-}
+const download = (page, name) => savedBy(page, () => button(page, name).click());
 
 browserTest("files", () => startChatWithModels(MODELS), {
   async "stay through a reload, a question, an edit and a retry"({ chat, signedIn }) {

@@ -1,4 +1,4 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { paused, says } from "../../demo/stand_ins/model.ts";
 import {
   answered,
@@ -69,6 +69,6 @@ browserTest("the guard", startWithRules, {
     const addresses = await answers(page).locator("[href], [src]")
       .evaluateAll((nodes) => nodes.map((node) => node.href ?? node.src));
     assertEquals(addresses.filter((address) => /ghp_|ada/i.test(address)), []);
-    assertEquals(addresses.length > 2, true);
+    assert(addresses.length > 2);
   },
 });

@@ -5,6 +5,7 @@ import {
   becomes,
   browserTest,
   button,
+  CLIPBOARD,
   sees,
   send,
   showsAnswers,
@@ -36,8 +37,7 @@ browserTest("an answer's Markdown", startChat, {
   },
 
   async "has coloured code blocks that copy exactly"(context) {
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const { page, answer } = await shown(context, `\`\`\`js\n${CODE}\n\`\`\``, { permissions });
+    const { page, answer } = await shown(context, `\`\`\`js\n${CODE}\n\`\`\``, CLIPBOARD);
     await answer.locator(".code-keyword", { hasText: "return" }).waitFor();
     assertEquals(await answer.locator("pre").textContent(), CODE);
     await button(answer, "Copy code").click();
@@ -83,10 +83,9 @@ browserTest("an answer's Markdown", startChat, {
   },
 
   async "has typeset formulas, which copy as their source"(context) {
-    const permissions = ["clipboard-read", "clipboard-write"];
     const line = String.raw`Pay $5 and $8 if $a*b + c*d$ or \(f'(x) = 50%\) holds.`;
     const block = "$$\n\\frac{a}{b}\n=\n\\mathscr{L}\n$$";
-    const { page, answer } = await shown(context, `${line}\n\n${block}`, { permissions });
+    const { page, answer } = await shown(context, `${line}\n\n${block}`, CLIPBOARD);
     await answer.locator("mfrac").waitFor();
     assertEquals(await answer.locator("math").count(), 3);
     assertStringIncludes(await answer.locator("math").nth(1).textContent(), "50%");

@@ -5,21 +5,21 @@ import {
   button,
   choose,
   field,
+  focused,
   link,
   PHONE,
   sees,
   send,
   showsAnswers,
   showsQuestions,
+  titles,
 } from "../support/browser.ts";
 import { startChat } from "../support/chat.ts";
 import { addConversations } from "../support/history.ts";
 import { says } from "../../demo/stand_ins/model.ts";
 
 const list = (page) => page.getByRole("navigation", { name: "Conversations" });
-const titles = (page) => list(page).locator("a").allTextContents();
 const hitTitles = (page) => page.locator(".hit b").allTextContents();
-const focused = (locator) => locator.and(locator.page().locator(":focus")).waitFor();
 
 async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);

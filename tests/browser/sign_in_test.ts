@@ -119,24 +119,6 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS, { OIDC_REQUIRED_ROLE:
     await sees(page, "No conversations yet");
   },
 
-  async "an administrator sets a local user's groups"({ chat, signedIn }) {
-    await chat.addUser("gil");
-    const page = await signedIn(await chat.signIn("admin"), "/admin/users");
-    for (
-      const [before, typed, shown] of [["", "staff\n\n Sales, EMEA \n", "Sales, EMEA, staff"], [
-        "Sales, EMEA\nstaff",
-        "d\nc\nb\na",
-        "a, b, c and 1 more",
-      ]]
-    ) {
-      await choose(page, "Manage gil", "Set groups");
-      assertEquals(await field(page, "Groups, one on each line").inputValue(), before);
-      await field(page, "Groups, one on each line").fill(typed);
-      await button(page, "Set groups").click();
-      await sees(page.getByRole("row", { name: "gil" }), `Groups: ${shown}`);
-    }
-  },
-
   async "a failed single sign-on leads back to the form, which says so"({ visit }) {
     const page = await visit("/api/auth/callback?code=stale&state=stale");
     await sees(page.getByRole("alert"), "Single sign-on failed");

@@ -2,9 +2,19 @@ import { assertEquals } from "@std/assert";
 import { startRealm } from "../../demo/stand_ins/realm.ts";
 import { startWiki } from "../../demo/stand_ins/wiki.ts";
 import { assertAccessible } from "../support/accessibility.ts";
-import { answers, becomes, browserTest, button, field, sees, send } from "../support/browser.ts";
+import {
+  answers,
+  becomes,
+  browserTest,
+  button,
+  field,
+  focused,
+  sees,
+  send,
+} from "../support/browser.ts";
 import { KEY } from "../support/guard.ts";
 import { asking, offered, startChatWithTools, startToolServer } from "../support/tools.ts";
+import { closingAlso } from "./servers.ts";
 
 async function start() {
   const files = startToolServer({ save: {} });
@@ -16,9 +26,7 @@ async function start() {
     [{ name: "files", url: files.url }, { name: "wiki", url: wiki.url, auth: { oauth } }],
     { TOKEN_KEY: crypto.randomUUID() },
   );
-  const { close } = chat;
-  const closeAll = () => Promise.all([close(), files.close(), wiki.close(), realm.close()]);
-  return Object.assign(chat, { files, close: closeAll });
+  return Object.assign(closingAlso(chat, files, wiki, realm), { files });
 }
 
 const card = (page) => page.getByRole("region", { name: "Allow save on files?" });
@@ -72,6 +80,7 @@ browserTest("tools", start, {
     const page = await signedIn(await chat.signIn());
     const files = page.getByRole("checkbox", { name: "files" });
     await button(page, "Tools").click();
+    await focused(files);
     await files.uncheck();
     await assertAccessible(page);
     await page.keyboard.press("Escape");

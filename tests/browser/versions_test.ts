@@ -6,6 +6,7 @@ import {
   browserTest,
   button,
   field,
+  focused,
   link,
   PHONE,
   questions,
@@ -135,7 +136,7 @@ browserTest("versions of a message", startChat, {
     await page.reload();
     assertEquals(await field(page, "Edited message").inputValue(), "half an edit");
     await button(page, "Cancel").click();
-    await button(page, "Edit").last().and(page.locator(":focus")).waitFor();
+    await focused(button(page, "Edit").last());
     await page.reload();
     await showsQuestions(page, "say one", "say two");
   },

@@ -96,12 +96,21 @@ export function createVisitors(browser, chat) {
 
 export const PHONE = { viewport: { width: 375, height: 720 }, isMobile: true, hasTouch: true };
 
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
 export const field = (scope, name) => scope.getByLabel(name, { exact: true });
 export const row = (scope, text) => scope.getByRole("row").filter({ hasText: text });
 export const questions = (page) => page.getByRole("article", { name: "You" });
 export const answers = (page) => page.getByRole("article", { name: "Answer" });
+
+/** The titles in the sidebar. */
+export const titles = (page) =>
+  page.getByRole("navigation", { name: "Conversations" }).locator("a").allTextContents();
+
+/** Waits until `locator` has the focus. */
+export const focused = (locator) => locator.and(locator.page().locator(":focus")).waitFor();
 
 /** Waits until `text` is visible in `scope`. */
 export const sees = (scope, text) => scope.getByText(text).visible().first().waitFor();
@@ -156,8 +165,11 @@ export async function choose(page, menu, item) {
   await page.getByRole("menu").getByText(item, { exact: true }).click();
 }
 
-/** The text of the file that choosing `item` from `menu` saves. */
-export async function downloaded(page, menu, item) {
-  const [file] = await Promise.all([page.waitForEvent("download"), choose(page, menu, item)]);
+/** The text of the file that `act` has the browser save. */
+export async function savedBy(page, act) {
+  const [file] = await Promise.all([page.waitForEvent("download"), act()]);
   return Deno.readTextFile(await file.path());
 }
+
+/** The text of the file that choosing `item` from `menu` saves. */
+export const downloaded = (page, menu, item) => savedBy(page, () => choose(page, menu, item));
