@@ -13,8 +13,6 @@ import { runService } from "../runtime/service.ts";
 import { catchSignals } from "../runtime/signals.ts";
 import { searchHandbook } from "./handbook.ts";
 
-const PROGRAM = { name: "handbook", defaultPort: 9000 };
-
 function createServer(): McpServer {
   const server = new McpServer({ name: "handbook", version: "1.0.0" });
   const annotations = { readOnlyHint: true };
@@ -50,7 +48,8 @@ function answer(text: string) {
 await runMain(() => {
   const environment = loadEnvironment();
   const fetch = createProgramFetch(environment);
-  return runService(environment, catchSignals(), PROGRAM, ({ log }) => {
+  const program = { name: "handbook", defaultPort: 9000, fetch };
+  return runService(environment, catchSignals(), program, ({ log }) => {
     const mcp = createMcpHandler(createServer);
 
     function handle(request: Request): Response | Promise<Response> {

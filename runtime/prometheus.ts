@@ -1,5 +1,6 @@
 import { Counter, Gauge, Histogram, Registry } from "@prometheus-io/client";
 import type { Metrics } from "./metrics.ts";
+import { resourceUsage } from "./process.ts";
 
 /** Metrics that Prometheus can scrape. */
 export interface ServedMetrics extends Metrics {
@@ -7,8 +8,18 @@ export interface ServedMetrics extends Metrics {
   respond(): Promise<Response>;
 }
 
-/** Creates an empty set of metrics. */
-export function createMetrics(): ServedMetrics {
+/** Creates the metrics of a process, with those that every process has. */
+export function createProcessMetrics(droppedLines: () => number): ServedMetrics {
+  const metrics = createMetrics();
+  const cpu = () => resourceUsage().cpuSeconds;
+  const memory = () => resourceUsage().residentBytes;
+  metrics.observe("process_cpu_seconds_total", "counter", "CPU time used.", cpu);
+  metrics.observe("process_resident_memory_bytes", "gauge", "Resident memory.", memory);
+  metrics.observe("log_lines_dropped_total", "counter", "Log lines not written.", droppedLines);
+  return metrics;
+}
+
+function createMetrics(): ServedMetrics {
   const registry = new Registry();
   const registers = [registry];
 

@@ -1,7 +1,6 @@
 import type { Environment } from "./environment.ts";
 import { createLog, type Log } from "./log.ts";
 import type { Metrics } from "./metrics.ts";
-import { loadMetrics, loadTracing } from "./monitoring.ts";
 import { openStandardOutput } from "./output.ts";
 import { type Address, type Handler, type Listener, serve } from "./serve.ts";
 import { integer, readSetting, SettingError, text } from "./settings.ts";
@@ -61,17 +60,19 @@ const TRACE_GRACE_MS = 3_000;
 export async function runService(
   environment: Environment,
   signals: Signals,
-  program: Program,
+  program: Program & { fetch: typeof fetch },
   start: (context: ServiceContext) => Service | Promise<Service>,
 ): Promise<void> {
   const { host, port, metricsPort, drainSeconds, tracingConfig } = readServiceSettings(
     environment,
     program,
   );
-  const writer = createLog(openStandardOutput());
-  const { log, flush } = writer;
-  const metrics = metricsPort === undefined ? undefined : await loadMetrics(writer);
-  const tracer = tracingConfig && await loadTracing(tracingConfig, writer);
+  const { log, flush, droppedLines } = createLog(openStandardOutput());
+  const metrics = metricsPort === undefined
+    ? undefined
+    : (await import("./prometheus.ts")).createProcessMetrics(droppedLines);
+  const tracer = tracingConfig &&
+    (await import("./tracing/start.ts")).startTracing(tracingConfig, program.fetch, log);
 
   if (signals.stop.aborted) return;
   const stopRequested = new Promise((resolve) => signals.stop.addEventListener("abort", resolve));

@@ -10,8 +10,6 @@ import { createGateway } from "../gateway.ts";
 import { allowsInsecureHttp, configPath, readConfig } from "./inputs.ts";
 import { traceRequests, watchRequests } from "./monitoring.ts";
 
-const PROGRAM = { name: "gatehouse-gateway", defaultPort: 8001 };
-
 /** Runs the gateway until it is told to stop. SIGHUP makes it read its file again. */
 export async function serve(
   args: string[],
@@ -23,7 +21,8 @@ export async function serve(
   const sessionSecret = readSecret(environment, "GATEWAY_SESSION_SECRET");
   const fetch = createProgramFetch(environment);
 
-  await runService(environment, signals, PROGRAM, ({ url, log, metrics, tracer }) => {
+  const program = { name: "gatehouse-gateway", defaultPort: 8001, fetch };
+  await runService(environment, signals, program, ({ url, log, metrics, tracer }) => {
     const withAddress = (config: GatewayConfig) => ({ public_url: url, ...config });
     const gateway = createGateway(withAddress(initial), {
       fetch: tracer ? withTraceparent(fetch, tracer) : fetch,

@@ -2,13 +2,11 @@
 import * as v from "valibot";
 import { type Environment, processEnvironment } from "../environment.ts";
 import {
-  allOrNone,
   flag,
   httpUrl,
   integer,
   list,
   readSecret,
-  readSecretFile,
   readSetting,
   SettingError,
   type SettingSchema,
@@ -17,14 +15,7 @@ import {
 
 /** Where spans go, and which of them. An unset limit is the library's, which is the standard's. */
 export interface TracingConfig {
-  exporter: {
-    url: string;
-    protocol: "http/protobuf" | "http/json";
-    headers: Record<string, string>;
-    gzip: boolean;
-    timeoutMillis: number | undefined;
-    tls: Partial<Record<"ca" | "cert" | "key", string>>;
-  };
+  exporter: ExporterConfig;
   resource: Record<string, string>;
   /** The share of traces to keep, and whether a caller's own choice comes before that. */
   sampler: { ratio: number; followsParent: boolean };
@@ -32,6 +23,15 @@ export interface TracingConfig {
     "scheduledDelayMillis" | "exportTimeoutMillis" | "maxQueueSize" | "maxExportBatchSize",
     number | undefined
   >;
+}
+
+/** How the collector is reached. */
+export interface ExporterConfig {
+  url: string;
+  protocol: "http/protobuf" | "http/json";
+  headers: Record<string, string>;
+  gzip: boolean;
+  timeoutMs: number;
 }
 
 const OTLP = "OTEL_EXPORTER_OTLP";
@@ -52,6 +52,13 @@ const propagators: SettingSchema<string[]> = v.pipe(
   v.toLowerCase(),
   list,
   v.check((names) => names.includes("tracecontext"), "must include tracecontext"),
+);
+
+const unsupported: SettingSchema<string> = v.pipe(
+  v.string(),
+  v.empty(
+    "is not supported: name a private authority in NODE_EXTRA_CA_CERTS, and sign in by a header",
+  ),
 );
 
 /** Reads the `OTEL_*` settings. Gives `undefined` unless they ask for traces. */
@@ -112,22 +119,15 @@ function readSampler(environment: Environment): TracingConfig["sampler"] {
   };
 }
 
-function readExporter(environment: Environment): TracingConfig["exporter"] {
+function readExporter(environment: Environment): ExporterConfig {
   const setting = <T>(ending: string, schema: SettingSchema<T>) =>
     readSetting(environment, nameFor(environment, ending), schema);
-  function file(ending: string): string | undefined {
-    const path = setting(ending, text);
-    return path && readSecretFile(path, nameFor(environment, ending));
+  for (const ending of ["CERTIFICATE", "CLIENT_CERTIFICATE", "CLIENT_KEY"]) {
+    setting(ending, unsupported);
   }
   const url = readSetting(environment, `${OTLP}_TRACES_ENDPOINT`, httpUrl);
   const base = new URL(!url && setting("ENDPOINT", httpUrl) || DEFAULT_ENDPOINT);
   base.pathname = base.pathname.replace(/\/?$/, "/v1/traces");
-  const tls = {
-    ca: file("CERTIFICATE"),
-    cert: file("CLIENT_CERTIFICATE"),
-    key: file("CLIENT_KEY"),
-  };
-  allOrNone({ [`${OTLP}_CLIENT_CERTIFICATE`]: tls.cert, [`${OTLP}_CLIENT_KEY`]: tls.key });
 
   return {
     url: url ?? base.href,
@@ -137,8 +137,7 @@ function readExporter(environment: Environment): TracingConfig["exporter"] {
       ...readHeaders(environment, `${OTLP}_TRACES_HEADERS`),
     },
     gzip: setting("COMPRESSION", oneOf("gzip", "none")) === "gzip",
-    timeoutMillis: setting("TIMEOUT", MILLISECONDS),
-    tls,
+    timeoutMs: setting("TIMEOUT", MILLISECONDS) ?? 10_000,
   };
 }
 

@@ -30,9 +30,13 @@ const KINDS = {
  * Starts to export spans, in batches from a queue of fixed size. Nothing is registered globally, so
  * no library can add spans of its own, which might hold text.
  */
-export async function startTracing(config: TracingConfig, log: Log): Promise<Tracing> {
+export function startTracing(
+  config: TracingConfig,
+  fetch: typeof globalThis.fetch,
+  log: Log,
+): Tracing {
   const root = new TraceIdRatioBasedSampler(config.sampler.ratio);
-  const exporter = await createExporter(config.exporter, log);
+  const exporter = createExporter(config.exporter, fetch, log);
   const provider = new TracerProvider({
     resource: defaultResource()
       .merge(resourceFromAttributes({ "service.version": VERSION, ...config.resource })),

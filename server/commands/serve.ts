@@ -11,7 +11,7 @@ import { PROGRAM, readConfig } from "../config/config.ts";
 export async function serveChat(signals: Signals): Promise<void> {
   const environment = loadEnvironment();
   const fetch = createProgramFetch(environment);
-  await runService(environment, signals, PROGRAM, async ({ url, ...context }) => {
+  await runService(environment, signals, { ...PROGRAM, fetch }, async ({ url, ...context }) => {
     const { log, metrics } = context;
     const config = readConfig(environment, url);
     // The file is read first, so that the variables which it names count as settings.

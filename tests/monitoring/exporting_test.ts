@@ -5,10 +5,10 @@ import { startChat } from "../support/chat.ts";
 import { until } from "../support/process.ts";
 import { startCollector } from "./collector.ts";
 
-async function tracingWith(env) {
+function tracingWith(env) {
   const logs = [];
   const config = readTracingConfig((name) => env[name], "test");
-  const tracing = await startTracing(config, (_, message) => logs.push(message));
+  const tracing = startTracing(config, fetch, (_, message) => logs.push(message));
   const span = (traceparent) =>
     tracing.span({ name: "step", kind: "server", attributes: {}, traceparent }, async () => {});
   return { span, close: tracing.close, logs };
@@ -16,12 +16,15 @@ async function tracingWith(env) {
 
 Deno.test("spans that wait are sent as the server stops, as the settings say", async () => {
   await using collector = startCollector();
+  await using proxy = startCollector();
   await using chat = await startChat({
     OTEL_EXPORTER_OTLP_ENDPOINT: `${collector.url}/otlp/`,
     OTEL_EXPORTER_OTLP_HEADERS: "Authorization=Basic%20YQ==, x-team=blue",
     OTEL_EXPORTER_OTLP_COMPRESSION: "gzip",
     OTEL_SERVICE_NAME: "team-chat",
     OTEL_BSP_SCHEDULE_DELAY: "3600000",
+    // The collector is on this machine, so it is reached without the proxy.
+    HTTP_PROXY: proxy.url,
     // These are for other programs, and no misspellings of ours.
     OTEL_EXPORTER_OTLP_METRICS_ENDPOINT: "unused",
     OTEL_EXPORTER_OTLP_LOGS_HEADERS: "unused",
@@ -62,7 +65,7 @@ Deno.test("while the collector is slow, spans past the queue's size are dropped"
   await using collector = startCollector();
   const held = Promise.withResolvers();
   collector.reply = () => held.promise.then(() => new Response());
-  const { span, close } = await tracingWith(collector.env);
+  const { span, close } = tracingWith(collector.env);
   for (let made = 0; made < 10_000; made++) await span();
   held.resolve();
   await close();
@@ -71,7 +74,7 @@ Deno.test("while the collector is slow, spans past the queue's size are dropped"
 
 Deno.test("an outage of the collector is logged once, and so is its end", async () => {
   await using collector = startCollector();
-  const { span, close, logs } = await tracingWith(collector.env);
+  const { span, close, logs } = tracingWith(collector.env);
   for (const [index, status] of [401, 401, 200].entries()) {
     collector.reply = () => new Response(null, { status });
     await span();
@@ -79,6 +82,15 @@ Deno.test("an outage of the collector is logged once, and so is its end", async 
   }
   await close();
   assertEquals(logs, ["cannot export traces", "exporting traces again"]);
+});
+
+Deno.test("a batch that a busy collector turns down is sent once more", async () => {
+  await using collector = startCollector();
+  collector.reply = () => new Response(null, { status: 503, headers: { "retry-after": "0.01" } });
+  const { span, close, logs } = tracingWith(collector.env);
+  await span();
+  await close();
+  assertEquals([collector.requests.length, logs], [2, ["cannot export traces"]]);
 });
 
 Deno.test("each sampler keeps the traces that the standard says", async () => {
@@ -94,7 +106,7 @@ Deno.test("each sampler keeps the traces that the standard says", async () => {
   for (const [OTEL_TRACES_SAMPLER, kept] of Object.entries(expected)) {
     await using collector = startCollector();
     const env = { ...collector.env, OTEL_TRACES_SAMPLER, OTEL_TRACES_SAMPLER_ARG: "0" };
-    const { span, close } = await tracingWith(env);
+    const { span, close } = tracingWith(env);
     for (const traceparent of [null, "nonsense", parent("00"), parent("01")]) {
       await span(traceparent);
     }

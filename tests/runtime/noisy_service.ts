@@ -6,7 +6,7 @@ import { loadEnvironment } from "../../runtime/program_environment.ts";
 import { runService } from "../../runtime/service.ts";
 import { catchSignals } from "../../runtime/signals.ts";
 
-const PROGRAM = { name: "noisy", defaultPort: 0 };
+const PROGRAM = { name: "noisy", defaultPort: 0, fetch };
 
 await runMain(() =>
   runService(loadEnvironment(), catchSignals({ reloads: true }), PROGRAM, async ({ log }) => {
