@@ -80,7 +80,7 @@ export async function time(server: Gatehouse, [, user, path]: View) {
   return { median: milliseconds(median(times)), stall: milliseconds(median(stalls)) };
 }
 
-export async function longestWaitDuring(
+async function longestWaitDuring(
   server: Gatehouse,
   work: Promise<unknown>,
 ): Promise<number> {

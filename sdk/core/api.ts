@@ -140,7 +140,7 @@ export class Api {
       // A retry that would start past the deadline is skipped, so that the caller gets this failure
       // instead of a bare time-out.
       const mayRetry = retries++ < numRetries && performance.now() + waitMs < deadline;
-      if (!mayRetry || !isPassing(failure, cautious)) throw failure;
+      if (!mayRetry || !isTemporary(failure, cautious)) throw failure;
       await sleep(waitMs, signal);
     }
   }
@@ -179,7 +179,7 @@ function refusesToken({ status, headers }: Reply): boolean {
 }
 
 /** Whether a failure may be temporary. One with no status is a network failure. */
-function isPassing({ status }: SecSdkException, cautious: boolean): boolean {
+function isTemporary({ status }: SecSdkException, cautious: boolean): boolean {
   if (cautious) return status === 503;
   return status === undefined || HTTP_FORCE_RETRY_STATUS_CODES.includes(status);
 }

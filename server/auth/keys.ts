@@ -50,7 +50,7 @@ export function refuseKey(status: RefusedKey["status"]): never {
   throw new Refusal(401, REFUSALS[status]);
 }
 
-/** How long the provider's word keeps a person's keys working. Without a provider, nobody vouches. */
+/** How long keys work after the provider last confirmed their owner: not at all, once it is removed. */
 export function keyLapseMs(oidc: OidcConfig | undefined): number {
   return oidc ? oidc.keyLapseMs ?? 7 * DAY_MS : 0;
 }

@@ -47,7 +47,7 @@ export function createPasswordCheck(database: Database): PasswordCheck {
   const wasSetBack = watchClock(database.clock);
 
   return async (attempt) => {
-    // Windows that are over would open again as the clock passes through them once more.
+    // Lock-outs that are over would return, as the clock passes through their time once more.
     if (wasSetBack()) await forgetFailures(database);
     const credentials = await findCredentials(database, attempt.username);
     const userId = credentials?.id;

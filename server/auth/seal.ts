@@ -1,6 +1,9 @@
 import { EncryptJWT, jwtDecrypt, type JWTPayload } from "jose";
 import { createSigner } from "../../runtime/bytes.ts";
 
+/** The fewest characters of a secret that an operator chooses for sealing. */
+export const MIN_SECRET_LENGTH = 32;
+
 /** Encrypts values for one purpose, so that they can be left in the database or in a cookie. */
 export interface Seal<Value> {
   close(value: Value): Promise<string>;

@@ -12,11 +12,10 @@ import {
   type SettingSchema,
   text,
 } from "../../runtime/settings.ts";
+import { MIN_SECRET_LENGTH } from "../auth/seal.ts";
 import { MAX_RECHECK_MS, type OidcConfig } from "../auth/sso/config.ts";
 import { clientAuthentication } from "./client_credentials.ts";
 import { allowsInsecureHttp, readProtectedUrl } from "./readers.ts";
-
-const MIN_KEY_LENGTH = 32;
 
 const roles: SettingSchema<string> = v.pipe(
   v.string(),
@@ -86,6 +85,8 @@ function readSeconds(env: Environment, name: string, max: number): number | unde
 
 function readTokenKey(env: Environment): string | undefined {
   const key = readSecret(env, "OIDC_TOKEN_KEY");
-  if (key === undefined || key.length >= MIN_KEY_LENGTH) return key;
-  throw new SettingError(`OIDC_TOKEN_KEY must have at least ${MIN_KEY_LENGTH} random characters`);
+  if (key === undefined || key.length >= MIN_SECRET_LENGTH) return key;
+  throw new SettingError(
+    `OIDC_TOKEN_KEY must have at least ${MIN_SECRET_LENGTH} random characters`,
+  );
 }

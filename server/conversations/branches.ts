@@ -94,7 +94,7 @@ export async function chooseBranch(
  * The end of the branch that was last added to, below `root`. A retry that gave no text does not
  * count as an addition, as it did not replace the answer that it was meant to.
  */
-export function latestLeaf(nodes: TreeNode[], root: TreeNode): TreeNode {
+function latestLeaf(nodes: TreeNode[], root: TreeNode): TreeNode {
   const children = Map.groupBy(nodes, ({ parentId }) => parentId);
   const subtree = new Set([root]);
   for (const { id } of subtree) children.get(id)?.forEach((child) => subtree.add(child));

@@ -1,7 +1,6 @@
 import type { Clock } from "../../runtime/clock.ts";
-import type { Charge } from "../models/model.ts";
 import { type Database, readItems } from "./database/database.ts";
-import { each, joinSql, type Sql, sql, timestamp } from "./database/sql.ts";
+import { joinSql, type Sql, sql, timestamp } from "./database/sql.ts";
 
 /** The `user` under which the usage of all erased accounts is kept. */
 const ERASED = sql`0`;
@@ -65,12 +64,7 @@ export function startOfMonth(clock: Clock): string {
   return `${today(clock).slice(0, 8)}01`;
 }
 
-/** The statement that counts one turn for each charge, under its user's present groups. */
-export function countUsage(clock: Clock, charges: (Charge & { user: number })[]): Sql {
-  return countUsageFrom(clock, each(charges), sql`value ->> 'user'`);
-}
-
-/** As {@link countUsage}, for `rows` whose `value` is a charge, and whose `user` the database knows. */
+/** The statement that counts `rows` whose `value` is a charge, under `user`'s present groups. */
 export function countUsageFrom(clock: Clock, rows: Sql, user: Sql, turns: Sql = sql`1`): Sql {
   return sql`
     INSERT INTO usage (day, user, model, group_list, turns, prompt_tokens, completion_tokens, cost)

@@ -22,7 +22,7 @@ export interface ConnectionOptions {
 }
 
 const MAX_REPLY_BYTES = 4_194_304;
-const GOODBYE_TIMEOUT_MS = 2_000;
+const SESSION_END_TIMEOUT_MS = 2_000;
 
 /** Connects in whichever generation of the protocol the server speaks. */
 export async function connectToTools(
@@ -64,8 +64,8 @@ export async function connectToTools(
   );
 
   async function close(): Promise<void> {
-    // Closing aborts the goodbye, should the server leave it unanswered.
-    const timer = setTimeout(() => client.close(), GOODBYE_TIMEOUT_MS);
+    // Closing the client aborts the request that ends the session, should that get no answer.
+    const timer = setTimeout(() => client.close(), SESSION_END_TIMEOUT_MS);
     await transport.terminateSession().catch(() => {});
     clearTimeout(timer);
     await client.close();

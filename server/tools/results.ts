@@ -18,13 +18,13 @@ export function readResult(result: CallToolResult): ToolOutput {
   });
   // A server should repeat its structured content as text, but many give only a summary there.
   const data = JSON.stringify(result.structuredContent);
-  if (data && !pieces.some((piece) => repeats(piece, result.structuredContent))) pieces.push(data);
+  if (data && !pieces.some((piece) => repeats(piece, data))) pieces.push(data);
   const text = pieces.join("\n") || "[no result]";
   return { text: storable(text), failed: result.isError === true };
 }
 
-/** Whether `text` says all that `data` does. FastMCP wraps a plain value as `{result}`. */
-function repeats(text: string, data: unknown): boolean {
+/** Whether `text` says all that the JSON `data` does. FastMCP wraps a plain value as `{result}`. */
+function repeats(text: string, data: string): boolean {
   let value: unknown = text;
   try {
     value = JSON.parse(text);
@@ -32,11 +32,11 @@ function repeats(text: string, data: unknown): boolean {
     // Text that is not JSON stands for itself.
   }
   const forms = [value, { result: value }, { result: text }];
-  return forms.some((form) => JSON.stringify(form) === JSON.stringify(data));
+  return forms.some((form) => JSON.stringify(form) === data);
 }
 
 /** What a model is told of a call that gave no result. It must not take a lost reply for a refusal. */
-export function describeFailure(error: Error, { wasSent }: { wasSent: boolean }): ToolOutput {
+export function failedOutput(error: Error, { wasSent }: { wasSent: boolean }): ToolOutput {
   // A JSON-RPC error, whose code is negative, is about this call. Others would describe our network.
   const isRpcError = "code" in error && Number(error.code) < 0;
   const isRefusal = isRpcError || (error instanceof SdkHttpError && error.status < 500);

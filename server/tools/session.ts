@@ -7,7 +7,7 @@ import type { ToolLimits, ToolServerConfig } from "./config.ts";
 import type { ToolConnection } from "./connection.ts";
 import type { ClearedTool, ToolId } from "./definitions.ts";
 import { byOfferedName } from "./names.ts";
-import { describeFailure, readResult, type ToolOutput } from "./results.ts";
+import { failedOutput, readResult, type ToolOutput } from "./results.ts";
 import { mayUseServer, mayUseTool, needsApproval } from "./rules.ts";
 import { LIST_TIMEOUT_MS, type ToolServer, type ToolServices } from "./server.ts";
 
@@ -139,7 +139,7 @@ export async function openSession(
         tool,
         reason: reasonOf(error),
       });
-      return describeFailure(cause, { wasSent });
+      return failedOutput(cause, { wasSent });
     }
   }
 

@@ -50,7 +50,7 @@ export async function signIn(
     const byProvider = record.as({ ...providerAt(profile.issuer), ...origin });
     const verdict = judge(provider.config, profile);
     if ("refusal" in verdict) {
-      // The person's earlier logins are no longer deserved either.
+      // The person's earlier logins end too, as the same rule now refuses them.
       await turnAway(byProvider, profile, verdict.refusal);
       return { ...refuse(verdict.refusal), userId: await findUserId(database, profile) };
     }

@@ -52,6 +52,8 @@ export const name = v.pipe(
 
 export const flag = v.boolean("must be true or false");
 
+export const headerName = v.pipe(text, v.regex(/^[A-Za-z][\w-]*$/, "is not a header's name"));
+
 export const url = v.pipe(v.string("must be a URL"), v.trim(), httpUrl);
 
 /** A whole number from 1 to `max`. */
@@ -97,11 +99,13 @@ export function readSecretField(
   return readSecretSource(source, context.nameOf(path), context);
 }
 
+export const scope = v.optional(described(text, "The scopes to ask for, separated by spaces."));
+
 export const clientCredentials = mapping({
   token_url: url,
   client_id: name,
   client_secret: secret,
-  scope: v.optional(described(text, "The scopes to ask for, separated by spaces.")),
+  scope,
   client_auth: v.optional(v.picklist(["post", "basic"], "must be post or basic")),
 });
 

@@ -66,10 +66,19 @@ export function parseConfigFile(source: string, file: string, env: Environment):
     refuseField(context, [], "must have providers:, models:, tool_servers: or guard:");
   }
 
-  const parsed = v.safeParse(fileSchema, document.toJS());
+  const parsed = v.safeParse(fileSchema, expand(document, context));
   return parsed.success
     ? readSections(context, parsed.output)
     : refuseIssue(context, parsed.issues);
+}
+
+/** The document's values. Only now does the library follow its aliases and merges. */
+function expand(document: Document, context: FileContext): unknown {
+  try {
+    return document.toJS();
+  } catch {
+    refuseField(context, [], "has a << that is given no mapping, or uses aliases too often");
+  }
 }
 
 function refuseIssue(context: FileContext, issues: v.BaseIssue<unknown>[]): never {

@@ -6,6 +6,7 @@ import {
   count,
   described,
   type FileContext,
+  headerName,
   mapping,
   type Path,
   readClientCredentialsField,
@@ -26,7 +27,7 @@ const provider = mapping({
   ),
   headers: v.optional(described(
     v.record(
-      v.pipe(v.string(), v.regex(/^[A-Za-z][\w-]*$/, "is not a header's name")),
+      headerName,
       v.union([v.string(), ...secret.options], "must be text, { env: NAME } or { file: PATH }"),
       "must be a mapping of names to values",
     ),

@@ -1,5 +1,6 @@
 // The field `auth` of a tool server.
 import * as v from "valibot";
+import { MIN_SECRET_LENGTH } from "../../auth/seal.ts";
 import type { ToolAuth } from "../../tools/config.ts";
 import { allowsInsecureHttp } from "../readers.ts";
 import { readOidc } from "../sso.ts";
@@ -7,26 +8,21 @@ import {
   clientCredentials,
   described,
   type FileContext,
+  headerName,
   mapping,
   name,
   type Path,
   readClientCredentialsField,
   readSecretField,
   refuseField,
+  scope,
   secret,
-  text,
 } from "./fields.ts";
 
 const WAYS = ["header", "client_credentials", "exchange", "oauth"] as const;
-const MIN_KEY_LENGTH = 32;
-
-const scope = v.optional(described(text, "The scopes to ask for, separated by spaces."));
 
 const fields = mapping({
-  header: v.optional(described(
-    v.pipe(text, v.regex(/^[A-Za-z][\w-]*$/, "is not a header's name")),
-    "A header that every request has, for all users.",
-  )),
+  header: v.optional(described(headerName, "A header that every request has, for all users.")),
   value: v.optional(described(secret, "That header's whole value.")),
   client_credentials: v.optional(described(clientCredentials, "One OAuth client, for all users.")),
   gateway_key: v.optional(described(secret, "The key of a gateway's route, for that client.")),
@@ -102,8 +98,8 @@ export function readAuth(
   const { client_id: clientId, client_secret: secret, token_key: key, scope } = auth.oauth!;
   if (secret && !clientId) refuseField(context, at("oauth"), "needs client_id with client_secret");
   const ownKey = key && readSecretField(context, at("oauth", "token_key"), key);
-  if (ownKey && ownKey.length < MIN_KEY_LENGTH) {
-    const problem = `must have at least ${MIN_KEY_LENGTH} characters`;
+  if (ownKey && ownKey.length < MIN_SECRET_LENGTH) {
+    const problem = `must have at least ${MIN_SECRET_LENGTH} characters`;
     refuseField(context, at("oauth", "token_key"), problem);
   }
   return {

@@ -49,7 +49,7 @@ export function toolsRedirectUri(baseUrl: URL): string {
   return new URL("/api/tools/callback", baseUrl).href;
 }
 
-/** Creates the way to the authorization server of a tool server. */
+/** Creates the client of the authorization server that a tool server names. */
 export function createAuthorizationServer(
   { name, url }: ToolServerConfig,
   config: OwnGrantConfig,

@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { describeFailure } from "../../auth/sso/failures.ts";
-import type { AccessToken } from "../../auth/sso/tokens.ts";
-import { isFresh } from "../../auth/sso/tokens.ts";
+import { type AccessToken, isFresh } from "../../auth/sso/tokens.ts";
 import { Failure } from "../../errors.ts";
 import type { Caller } from "../../store/logins.ts";
 import { withToken } from "../../with_token.ts";

@@ -53,6 +53,7 @@ Deno.test("a bad file is refused with its line and field, and without its secret
       ),
       "line 4: providers.a.client_credentials.token_url must be https",
     ],
+    [model("<<: hunter2"), "the file has a << that is given no mapping"],
     [model("id: n"), "line 3: this is not valid YAML: this field is given twice"],
     [model("label:\u00a0M"), "line 3: replace the no-break space"],
     [model("groups:"), "line 3: models[0].groups has no value"],

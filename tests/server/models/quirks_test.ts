@@ -182,6 +182,13 @@ Deno.test("structured content that a result's text repeats is given once", () =>
   const cases = [['{ "a": 1 }', { a: 1 }], ["hello", { result: "hello" }], ["4", { result: 4 }]];
   for (const [text, structuredContent] of cases) {
     const result = { content: [{ type: "text", text }], structuredContent };
-    assertEquals(readResult(result, 100).text, text);
+    assertEquals(readResult(result).text, text);
   }
+});
+
+Deno.test("structured content is written out once, however many pieces a result has", () => {
+  let writings = 0;
+  const structuredContent = { toJSON: () => (writings++, { a: 1 }) };
+  readResult({ content: Array(100).fill({ type: "text", text: "row" }), structuredContent });
+  assertEquals(writings, 1);
 });
