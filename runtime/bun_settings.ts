@@ -1,6 +1,8 @@
 import process from "node:process";
 import { FETCH_LIMIT } from "./fetch_slots.ts";
 
+declare const Bun: { isStandaloneExecutable: boolean };
+
 /**
  * From 16 GiB of memory up, Bun's engine lets about twice as much garbage pile up. Telling it that
  * there is at most this much paces collection, and limits nothing.
@@ -17,7 +19,9 @@ const ASSUMED_MEMORY_BYTES = 15 * 2 ** 30;
  */
 export function tuneBunForServing({ spareMemory = false }: { spareMemory?: boolean } = {}): void {
   if (!process.versions.bun || process.env[FETCH_LIMIT] || process.platform === "win32") return;
-  const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  // An executable holds its script and Bun's options, and would take them for its own arguments.
+  const script = Bun.isStandaloneExecutable ? [] : [...process.execArgv, process.argv[1]!];
+  const command = [process.execPath, ...script, ...process.argv.slice(2)];
   const isLarge = process.constrainedMemory() > ASSUMED_MEMORY_BYTES;
   process.execve?.(process.execPath, command, {
     ...spareMemory && isLarge && { BUN_JSC_forceRAMSize: String(ASSUMED_MEMORY_BYTES) },

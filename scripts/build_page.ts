@@ -1,14 +1,13 @@
 // Bundles the web page and its libraries into the one module that the server imports, and lists
 // those libraries' licences. With --check, writes nothing and fails when either file is stale.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Metafile, stop } from "esbuild";
+import { listLicenses, readText } from "./licenses.ts";
 
 const WEB = fileURLToPath(new URL("../server/web/", import.meta.url));
 const CLIENT = join(WEB, "client");
-
-const readText = (path: string) => readFileSync(path, "utf8").replaceAll("\r\n", "\n");
 
 /** The name of the file that `source` was compiled into, then those of all it imports at once. */
 function filesLoadedWith(source: string, { outputs }: Metafile): string[] {
@@ -21,24 +20,6 @@ function filesLoadedWith(source: string, { outputs }: Metafile): string[] {
     }
   }
   return [...paths].map((path) => basename(path));
-}
-
-/** The licence of each package that has code in the bundle. */
-function listLicenses({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs)
-    .flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-  const entries = [...new Set(folders)].map((folder) => describeLicense(join(CLIENT, folder)));
-  return ["Gatehouse's web page includes these libraries.", ...entries.sort()]
-    .join(`\n\n${"-".repeat(80)}\n\n`) + "\n";
-}
-
-function describeLicense(folder: string): string {
-  const { name, version, license } = JSON.parse(readText(join(folder, "package.json")));
-  const file = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-  const terms = file
-    ? readText(join(folder, file)).trim()
-    : `Its package names this licence, and has no copy of it: https://spdx.org/licenses/${license}`;
-  return `${name} ${version} (${license}), https://www.npmjs.com/package/${name}\n\n${terms}`;
 }
 
 const { outputFiles, metafile } = await build({
@@ -66,7 +47,7 @@ const assets = Object.fromEntries(
     { path, text, contents },
   ) => [basename(path), path.endsWith(".woff2") ? contents.toBase64() : text]),
 );
-const licenses = listLicenses(metafile);
+const licenses = listLicenses("Gatehouse's web page includes these libraries.", Object.keys(metafile.inputs), CLIENT);
 const compiled = `// deno-fmt-ignore-file
 // Generated from client/ by scripts/build_page.ts. Do not edit.
 
