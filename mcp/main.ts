@@ -34,6 +34,8 @@ await runMain(async (args) => {
       return await (await import("./commands/key.ts")).key(rest);
     case "check":
       return await (await import("./commands/check/run.ts")).check(rest, loadEnvironment());
+    case "health":
+      return await (await import("./commands/health.ts")).health(loadEnvironment());
     default: {
       tuneBunForServing();
       const signals = catchSignals({ reloads: true });

@@ -16,10 +16,22 @@ declare const Bun: {
 const ROOT = fileURLToPath(new URL("../", import.meta.url));
 const OUTPUT = resolve(process.argv[2] ?? join(ROOT, "dist"));
 
-const RUNTIME_NOTICE = `It holds Bun ${Bun.version} (MIT), unchanged. Bun links JavaScriptCore
+const RUNTIME_NOTICE =
+  `The executable holds Bun ${Bun.version} (MIT), unchanged. Bun links JavaScriptCore
 (LGPL 2), TinyCC (LGPL 2.1) and other libraries. Their licences and sources, and the steps to link
 Bun with changed ones, are at https://github.com/oven-sh/bun/blob/bun-v${Bun.version}/LICENSE.md.
-To put Gatehouse on a Bun of your own, run scripts/build_executables.ts with that Bun.`;
+To put Gatehouse on a Bun of your own, run scripts/build_executables.ts with that Bun.
+`;
+
+const INNER_NOTICE =
+  `unpdf holds PDF.js, copyright Mozilla Foundation, under the Apache License 2.0, whose text is
+above. libsql's native module holds libSQL (MIT), SQLite (public domain) and the Rust libraries that
+Cargo.lock lists at https://github.com/tursodatabase/libsql-js.
+`;
+
+/** Bun writes a native module to the temporary folder, and loads it from there. */
+const CANNOT_UNPACK = "Cannot load the database engine: set TMPDIR to a folder that this user " +
+  "may write, on a file system without noexec. The system said: ";
 
 /** The modules that a worker imports by their own URL: see runtime/worker.ts. */
 function findWorkerModules(): string[] {
@@ -56,12 +68,24 @@ const embedLibsql: Plugin = {
       const native = Object.keys(require.cache).find((file) => /@libsql.+\.node$/.test(file));
       const [before, after] = readText(path).split("= requireNative();");
       if (!native || !after) throw new Error("libsql loads its native module in a new way");
-      return { loader: "js", contents: `${before}= require(${JSON.stringify(native)});${after}` };
+      const load = `(() => {
+        try { return require(${JSON.stringify(native)}); }
+        catch (cause) { throw new Error(${JSON.stringify(CANNOT_UNPACK)} + cause.message); }
+      })()`;
+      return { loader: "js", contents: `${before}= ${load};${after}` };
     });
   },
 };
 
-async function compile(name: string, main: string, workerModules: string[] = []): Promise<void> {
+interface Program {
+  name: string;
+  main: string;
+  workerModules: string[];
+  /** For code that was bundled before it came here, whose packages the build cannot see. */
+  notices: string[];
+}
+
+async function compile({ name, main, workerModules, notices }: Program): Promise<void> {
   const outfile = join(OUTPUT, name);
   const { metafile } = await Bun.build({
     root: ROOT,
@@ -70,7 +94,7 @@ async function compile(name: string, main: string, workerModules: string[] = [])
     format: "esm",
     // What is imported with `import()` stays a module of its own, loaded on first use.
     splitting: true,
-    bytecode: !process.env.NOBC,
+    bytecode: true,
     metafile: true,
     compile: {
       outfile,
@@ -80,12 +104,17 @@ async function compile(name: string, main: string, workerModules: string[] = [])
       execArgv: ["--no-env-file"],
     },
   });
-  const heading = [`${name} is under this licence:`, readText(join(ROOT, "LICENSE")).trim()];
-  const notice = [...heading, RUNTIME_NOTICE, "It also holds these libraries."].join("\n\n");
-  const libraries = listLicenses(notice, Object.keys(metafile.inputs), process.cwd());
-  writeFileSync(`${outfile}.LICENSES.txt`, libraries);
+  const paths = Object.keys(metafile.inputs);
+  const libraries = listLicenses(`${name} includes these libraries.`, paths, process.cwd());
+  const sections = [readText(join(ROOT, "LICENSE")), RUNTIME_NOTICE, libraries, ...notices];
+  writeFileSync(`${outfile}.LICENSES.txt`, sections.join(`\n${"=".repeat(80)}\n\n`));
   console.log(outfile);
 }
 
-await compile("gatehouse", "server/main.ts", findWorkerModules());
-await compile("gatehouse-gateway", "mcp/main.ts");
+await compile({
+  name: "gatehouse",
+  main: "server/main.ts",
+  workerModules: findWorkerModules(),
+  notices: [INNER_NOTICE, readText(join(ROOT, "server/web/LICENSES.txt"))],
+});
+await compile({ name: "gatehouse-gateway", main: "mcp/main.ts", workerModules: [], notices: [] });

@@ -47,7 +47,11 @@ const assets = Object.fromEntries(
     { path, text, contents },
   ) => [basename(path), path.endsWith(".woff2") ? contents.toBase64() : text]),
 );
-const licenses = listLicenses("Gatehouse's web page includes these libraries.", Object.keys(metafile.inputs), CLIENT);
+const licenses = listLicenses(
+  "Gatehouse's web page includes these libraries.",
+  Object.keys(metafile.inputs),
+  CLIENT,
+);
 const compiled = `// deno-fmt-ignore-file
 // Generated from client/ by scripts/build_page.ts. Do not edit.
 

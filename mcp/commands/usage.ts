@@ -1,5 +1,5 @@
 /** What `--help` prints. */
-export const USAGE = `Usage: gatehouse-gateway [init | key | check] [FILE] [options]
+export const USAGE = `Usage: gatehouse-gateway [init | key | check | health] [FILE] [options]
 
 FILE is the configuration, gateway.json by default. A secret is never an argument: each
 option below that reads one takes a file, or - for standard input.
@@ -46,6 +46,9 @@ gatehouse-gateway check [FILE] --token-file PATH --tool NAME
   --retired-token-file PATH  a token that must be refused
   --skip-direct              for when the tool server cannot be reached from here
   --stateless                speaks MCP 2026-07-28, which has no initialize
+
+gatehouse-gateway health
+  Exits with 1 unless the gateway at HOST and PORT answers /healthz.
 
 gatehouse-gateway --help | --version
 `;

@@ -1,10 +1,12 @@
 import { fileSize } from "../../runtime/files.ts";
+import { checkHealth } from "../../runtime/health.ts";
 import { describeOperator } from "../../runtime/operator.ts";
 import { createProgramFetch } from "../../runtime/outgoing/settings.ts";
 import { loadEnvironment } from "../../runtime/program_environment.ts";
 import { catchSignals } from "../../runtime/signals.ts";
 import { VERSION } from "../../runtime/version.ts";
 import { openRecord } from "../audit/record.ts";
+import { PROGRAM } from "../config/config.ts";
 import { findConfigFile } from "../config/config_file.ts";
 import { readDatabaseConfig } from "../config/database.ts";
 import { backUp, restore } from "../store/backup.ts";
@@ -25,6 +27,7 @@ ${AUDIT_USAGE}
   backup FILE                          Copy the database to a new file, while it is in use
   restore FILE                         Make a backup the database, where there is none
 ${GUARD_USAGE}
+  health                               Exit with 1 unless the server answers /healthz
   --help, --version`;
 
 /** Runs one of the operator's commands, and gives what to print. */
@@ -33,6 +36,7 @@ export async function runCommand(command: string, args: string[]): Promise<strin
   if (command === "--version") return VERSION;
   if (command === "doctor") return await (await import("./doctor.ts")).doctorCommand(args);
   const environment = loadEnvironment();
+  if (command === "health") return await checkHealth(environment, PROGRAM);
   if (command === "guard") {
     const file = await findConfigFile(environment)?.();
     return await guardCommand(args, file?.guard);

@@ -3,6 +3,7 @@ import { assert } from "@std/assert";
 import { BUN, temporaryFolder } from "../support/process.ts";
 import { createShell } from "./commands.ts";
 import { doTheJob } from "./job.ts";
+import { useTheLibraries } from "./libraries.ts";
 import { assertOnlyProduct, copyCheckout } from "./source.ts";
 
 const name = "@gatehouse/stack";
@@ -26,7 +27,8 @@ async function addAndDoTheJob(t, specifier) {
   // Without --no-install, a missing command would be fetched from npm, where the name is not ours.
   const chat = ["bunx", "--no-install", "gatehouse"];
   const gateway = ["bunx", "--no-install", "gatehouse-gateway"];
-  await doTheJob(t, { shell, chat, gateway, runScript: ["bun", "run"], name });
+  await useTheLibraries(t, { shell, runScript: ["bun", "run"], name });
+  await doTheJob(t, { shell, chat, gateway });
 }
 
 Deno.test("Bun runs the tarball", async (t) => {
@@ -51,5 +53,6 @@ Deno.test("Bun runs a fresh clone", async (t) => {
   await shell.run(["git", "clone", source.path, "."]);
   await shell.run(["bun", "install"]);
   const [chat, gateway] = ["server", "mcp"].map((part) => ["bun", "run", `${part}/main.ts`]);
-  await doTheJob(t, { shell, chat, gateway, runScript: ["bun", "run"], name });
+  await useTheLibraries(t, { shell, runScript: ["bun", "run"], name });
+  await doTheJob(t, { shell, chat, gateway });
 });

@@ -19,10 +19,20 @@ const BASE_ENVIRONMENT = {
   JSR_URL: "http://127.0.0.1:1",
 };
 
+/** A command that never ends fails its test after this long. */
+const LONGEST_MS = 300_000;
+
+/** The output of a command that succeeds with one line. */
+export const printed = (line) => ({ code: 0, stdout: `${line}\n`, stderr: "" });
+
 /** A shell in the folder `cwd`, with `env` exported. A command is an array of words. */
 export function createShell(cwd, env = {}) {
   function launch([program, ...args], input = "") {
-    const child = spawn(program, args, { cwd, env: { ...BASE_ENVIRONMENT, ...env } });
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...BASE_ENVIRONMENT, ...env },
+      timeout: LONGEST_MS,
+    });
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => output.stdout += text);
     child.stderr.setEncoding("utf8").on("data", (text) => output.stderr += text);
@@ -42,6 +52,12 @@ export function createShell(cwd, env = {}) {
       assertEquals(await exited, 0, `${command.join(" ")}\n${output.stdout}${output.stderr}`);
       return output;
     },
+    /** Runs a command that has to fail, and gives its standard error. */
+    async fail(command) {
+      const { output, exited } = launch(command);
+      assertEquals(await exited, 1, `${command.join(" ")}\n${output.stdout}${output.stderr}`);
+      return output.stderr;
+    },
     /** Starts a server, and waits until it listens. `stop` sends SIGTERM, and gives its output. */
     async serve(command) {
       const { pid, output, exited } = launch(command);
@@ -54,7 +70,10 @@ export function createShell(cwd, env = {}) {
       const address = () => /"url":"(.+?)"/.exec(output.stdout)?.[1];
       await until(() => address() || !running(), "a server to listen", 60_000).catch(stop);
       if (!address()) throw new Error(`${command.join(" ")} did not start: ${output.stderr}`);
-      return { url: address(), stop, [Symbol.asyncDispose]: stop };
+      const logged = (message) =>
+        until(() => output.stdout.includes(`"message":"${message}"`), `"${message}" in the log`);
+      const metricsUrl = /"metricsUrl":"(.+?)"/.exec(output.stdout)?.[1];
+      return { pid, url: address(), metricsUrl, logged, stop, [Symbol.asyncDispose]: stop };
     },
   };
 }

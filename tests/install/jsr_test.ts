@@ -1,6 +1,7 @@
 import { temporaryFolder } from "../support/process.ts";
 import { createShell } from "./commands.ts";
 import { doTheJob } from "./job.ts";
+import { useTheLibraries } from "./libraries.ts";
 import { startRegistry } from "./registry.ts";
 import { assertOnlyProduct, copyCheckout } from "./source.ts";
 
@@ -27,11 +28,6 @@ Deno.test("Deno runs the published package, with an empty cache and no deno.json
   await shell.run([...chat, "--version"]);
   await shell.run([...gateway, "--version"]);
   await shell.run([deno, "cache", name]);
-  await doTheJob(t, {
-    shell,
-    chat,
-    gateway,
-    runScript: [deno, "run", "-NRES", "--allow-ffi"],
-    name,
-  });
+  await useTheLibraries(t, { shell, runScript: [deno, "run", "-NRES", "--allow-ffi"], name });
+  await doTheJob(t, { shell, chat, gateway });
 });

@@ -1,34 +1,18 @@
 // format_1.db was written by the release of format 1; write_format_1.ts says how.
 import { assert, assertEquals } from "@std/assert";
 import { says, startModel } from "../../../demo/stand_ins/model.ts";
-import { PASSWORD } from "../../support/chat.ts";
-import { createClient } from "../../support/client.ts";
 import { openEngine } from "../../support/engine.ts";
 import { startHrana } from "../../support/hrana.ts";
 import { launch, startProgram, temporaryFolder, until } from "../../support/process.ts";
 import { STORAGES } from "../../support/replicas.ts";
 import { conversationOf } from "../../support/turns.ts";
-import recorded from "./format_1.json" with { type: "json" };
-
-const { ids } = recorded;
-// The one intended difference: administrators get no title whose question was masked or withheld.
-const NEW_TITLES = {
-  [ids.masked]: "Mine is XXXXXXXXXXXXXXXXXXX",
-  [ids.held]: "[Message not scanned]",
-  [ids.unscanned]: "[Message not scanned]",
-};
-const retitle = (_, item) =>
-  item?.title && item.id in NEW_TITLES ? { ...item, title: NEW_TITLES[item.id] } : item;
-const replies = {
-  ann: recorded.replies.ann,
-  admin: JSON.parse(JSON.stringify(recorded.replies.admin), retitle),
-};
+import { assertRepliesAsBefore, FORMAT_1, ids, signInAll } from "./as_before.ts";
 
 /** A copy of the old database, with the settings of a server on it. */
 async function createSite(kind) {
   const stack = new AsyncDisposableStack();
   const { path } = stack.use(temporaryFolder());
-  Deno.copyFileSync(new URL("format_1.db", import.meta.url), `${path}/chat.db`);
+  Deno.copyFileSync(FORMAT_1, `${path}/chat.db`);
   const fileUrl = `file:${path}/chat.db`;
   const model = stack.use(startModel(() => says("ok")));
   const url = kind === "over HTTP" ? stack.use(await startHrana(fileUrl)).url : fileUrl;
@@ -37,55 +21,14 @@ async function createSite(kind) {
     cwd: path,
   };
 
-  async function start() {
-    const server = stack.use(await startProgram("server/main.ts", options));
-    const clients = {};
-    for (const name of ["admin", "ann", "bob"]) {
-      clients[name] = createClient(server.url);
-      await clients[name].logIn(name, PASSWORD);
-    }
-    return clients;
-  }
   return {
     path,
     fileUrl,
     model,
     options,
-    start,
+    start: async () => signInAll(stack.use(await startProgram("server/main.ts", options)).url),
     [Symbol.asyncDispose]: () => stack.disposeAsync(),
   };
-}
-
-/** Format 1 showed administrators a masked question as it was typed. They now get the masked copy. */
-function withMaskedCopy(reply) {
-  return JSON.parse(JSON.stringify(reply).replace("5500 0000 0000 0004", "X".repeat(19)));
-}
-
-async function assertRepliesAsBefore(clients) {
-  for (const [who, byPath] of Object.entries(replies)) {
-    // Reading adds to the record of readings, so that is compared first.
-    const paths = Object.keys(byPath).sort((a, b) => b.endsWith("/reads") - a.endsWith("/reads"));
-    for (const path of paths) {
-      const { status, body } = await clients[who].call("GET", path);
-      const before = who === "admin" ? withMaskedCopy(byPath[path]) : byPath[path];
-      if (status === 200 && path.includes("/export")) assertHoldsExport(body, before.body);
-      else assertEquals({ path, status, body }, { path, ...before });
-    }
-  }
-}
-
-/** An export has gained tool calls, notices and answers without text, and has lost nothing. */
-function assertHoldsExport(now, before) {
-  if (typeof before === "string") {
-    const missing = before.split(/\n+/);
-    for (const line of now.split(/\n+/)) {
-      if (line.replace(/^> /, "") === missing[0]) missing.shift();
-    }
-    return assertEquals(missing, []);
-  }
-  const messages = now.messages.filter(({ content }) => content)
-    .map(({ status: _status, notice: _notice, parts: _parts, ...message }) => message);
-  assertEquals({ ...now, messages }, before);
 }
 
 for (const kind of STORAGES) {
