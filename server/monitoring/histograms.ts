@@ -37,12 +37,15 @@ export function withHistograms(inner: Monitor, metrics: Metrics, clock: Clock): 
   return {
     ...inner,
     turn(turn, run) {
-      running.set(turn.turnId, { model: turn.model, startedAt: clock.elapsed() });
-      return inner.turn(turn, run);
+      const { turnId, model } = turn;
+      const entry = { model, startedAt: clock.elapsed() };
+      running.set(turnId, entry);
+      // A turn that goes on after approval has the same id, and may have taken the entry's place.
+      const forget = () => running.get(turnId) === entry && running.delete(turnId);
+      return inner.turn(turn, run).finally(forget);
     },
     ended(turnId, ending) {
       const turn = running.get(turnId);
-      running.delete(turnId);
       inner.ended(turnId, ending);
       if (!turn) return;
       turns.record({ model: turn.model, outcome: ending.outcome }, secondsSince(turn.startedAt));

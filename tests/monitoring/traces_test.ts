@@ -70,6 +70,20 @@ Deno.test("traces", async (t) => {
     assertEquals(relayed.attributes["gatehouse.route"], "ws-1/chat");
   });
 
+  await t.step("turns that run at once keep their spans apart", async () => {
+    const users = await Promise.all(Array.from({ length: 6 }, () => chat.signIn()));
+    await Promise.all(users.map(async (each) => {
+      const conversation = conversationOf(each);
+      const ask = (headers) => conversation.turn(asking(["find"]), headers);
+      const { below, found: [turn] } = await traced(ask, TURN);
+      assertEquals(turn.attributes["gen_ai.conversation.id"], conversation.id);
+      assertEquals(
+        namesOf(below(turn)).filter((name) => !name.startsWith("scan")),
+        ["chat stand-in", "tools/call find", "chat stand-in"],
+      );
+    }));
+  });
+
   await t.step("a turn that goes on after approval is in the decision's trace", async () => {
     const conversation = conversationOf(user);
     const waiting = await conversation.turn(asking(["save", { words: MARKER }]));
