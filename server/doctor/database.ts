@@ -12,6 +12,7 @@ import { MIGRATIONS } from "../store/schema/migrations.ts";
 import { failed, ok, type Outcome, warning } from "./outcome.ts";
 import { type Trial, unreachable } from "./trial.ts";
 
+const SERVER = "the database server";
 const IF_DATA_IS_EXPECTED =
   "if you expect data here, correct DATABASE_URL, or run this in the server's working folder";
 
@@ -38,7 +39,7 @@ export async function checkDatabase(
   trial: Trial,
 ): Promise<Outcome> {
   const path = databasePath(config.url);
-  const place = path ? absolutePath(path) : "the database server";
+  const place = path ? absolutePath(path) : SERVER;
   try {
     if (inUse) return await tryDatabase(inUse, place);
     const unopened = path && lookAtFiles(place);
@@ -46,7 +47,7 @@ export async function checkDatabase(
     const database = await openDatabase(config, { ...trial, upgrade: false });
     return await tryDatabase(database, place).finally(database.close);
   } catch (error) {
-    return explain((error as Error).cause ?? error, place, trial);
+    return explain(error as Error, place, trial);
   }
 }
 
@@ -76,18 +77,21 @@ async function tryDatabase(database: Database, place: string): Promise<Outcome> 
   );
 }
 
-function explain(error: unknown, place: string, { exchanges }: Trial): Outcome {
-  const reason = reasonOf(error);
-  if (error instanceof NewerFormat) {
+function explain(error: Error, place: string, { exchanges }: Trial): Outcome {
+  const { cause = error } = error;
+  const reason = reasonOf(cause);
+  if (cause instanceof NewerFormat) {
     return failed(
       `${place}: ${reason}`,
       "run the release that wrote it, or restore an older backup",
     );
   }
-  if (error instanceof Failure) return failed(reason, "put the database's files back first");
+  if (cause instanceof Failure) return failed(reason, "put the database's files back first");
   const fault = FAULTS.find(([code]) => code.test(reason));
   if (fault) return failed(`${place} ${fault[1]}`, fault[2]);
 
+  // Only for a file is the driver's own message safe: a server's URL can hold its token.
+  if (place !== SERVER) return failed(reasonOf(error), "correct DATABASE_URL");
   const last = exchanges.at(-1);
   const status = last?.response?.status ?? 200;
   const setting = [401, 403].includes(status) ? "DATABASE_AUTH_TOKEN" : "DATABASE_URL";

@@ -92,6 +92,13 @@ function explain(
   context: ModelContext,
   trial: Trial,
 ): Outcome {
+  const { response, failure } = trial.exchanges.at(-1) ?? {};
+  if (!response && !failure) {
+    return failed(
+      error.message,
+      "read the provider's own log, or give it longer for its first token",
+    );
+  }
   const outcome = explainInference(error, context.provider, trial);
   const mayBeName = [400, 404, 422, 500, 501].includes(error.status!);
   return { ...outcome, fix: (mayBeName && adviceOnName(model, context)) || outcome.fix };

@@ -40,7 +40,8 @@ export async function checkToolServer(
     return check.catch((error) => explain(error, config, trial));
   });
   const server = toCheck(`tool server ${name}`, outcome);
-  if (auth.kind !== "oauth" && auth.kind !== "exchange") return [server];
+  const actsForPeople = auth.kind === "oauth" || auth.kind === "exchange";
+  if (!actsForPeople || server.status !== "ok") return [server];
 
   const registered = auth.kind === "oauth" && auth.clientId
     ? `register ${toolsRedirectUri(baseUrl)} as a redirect address of its client_id; then `

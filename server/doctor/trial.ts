@@ -13,7 +13,7 @@ export interface Run extends Pick<Surroundings, "fetch" | "clock"> {
   signal: AbortSignal;
 }
 
-/** A request that a check has made. With neither `response` nor `failure`, it is still waiting. */
+/** A request that a check has made. With neither `response` nor `failure`, no reply came in time. */
 export interface Exchange {
   url: URL;
   method: string;
@@ -55,7 +55,7 @@ const NETWORK_FIXES: [reason: RegExp, fix: (setting: string) => string][] = [
   [/^proxy/, () => "have the proxy allow this host, and check the proxy's user and password"],
   [/unknown host/, (setting) => `correct the host in ${setting}, or this machine's DNS`],
   [/refused/, (setting) => `start it, or correct the host and port in ${setting}`],
-  [/./, (setting) => `check ${setting}, that it is running, and that no firewall is in the way`],
+  [/./, (setting) => `check the scheme, host and port in ${setting}, and any firewall on the way`],
 ];
 
 /** Runs one check within its time limit. It never rejects, and its requests end with its time. */
@@ -70,7 +70,7 @@ export async function attempt<Result extends Outcome>(
   const trial = { fetch: watch(fetch, exchanges, signal), clock, log() {}, exchanges, signal };
   try {
     signal.throwIfAborted();
-    return await unlessAborted(check(trial), signal);
+    return withProxyAdvice(await unlessAborted(check(trial), signal), exchanges.at(-1));
   } catch (error) {
     if (run.aborted) {
       return skipped("the run ended first", "run the doctor command, which waits for all");
@@ -98,7 +98,7 @@ function watch(send: typeof fetch, exchanges: Exchange[], signal: AbortSignal): 
       exchange.response = { status: response.status, headers: response.headers };
       return response;
     } catch (error) {
-      exchange.failure = describeFetchError(error);
+      if (!init?.signal?.aborted) exchange.failure = describeFetchError(error);
       throw error;
     }
   };
@@ -113,9 +113,19 @@ export function unreachable(exchange: Exchange | undefined, setting: string): Ou
   const { url, response, failure = response ? "proxy asks for a password" : "timed out" } =
     exchange;
   const [, fixFor] = NETWORK_FIXES.find(([reason]) => reason.test(failure))!;
-  const proxy = proxySettingFor(url);
-  const viaProxy = proxy
-    ? `. ${proxy} is set, so the fault may be the proxy's: check it, or add ${url.hostname} to NO_PROXY`
-    : "";
-  return failed(`${url.origin} cannot be reached: ${failure}`, fixFor(setting) + viaProxy);
+  return failed(`${url.origin} cannot be reached: ${failure}`, fixFor(setting));
+}
+
+/** A proxy can fail a connection, and over plain HTTP its refusals look like the peer's own. */
+function withProxyAdvice<Result extends Outcome>(
+  outcome: Result,
+  last: Exchange | undefined,
+): Result {
+  if (outcome.status !== "failed" || !last) return outcome;
+  const { url, response } = last;
+  const mayBeProxys = !response || (url.protocol === "http:" && response.status >= 400);
+  const setting = mayBeProxys && proxySettingFor(url);
+  if (!setting) return outcome;
+  const advice = `${setting} is set, so check that proxy too, or add ${url.hostname} to NO_PROXY`;
+  return { ...outcome, fix: `${outcome.fix}. ${advice}` };
 }

@@ -1,4 +1,4 @@
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { paused } from "../../demo/stand_ins/model.ts";
 import { assertAccessible } from "../support/accessibility.ts";
 import { browserTest, button, link, sees } from "../support/browser.ts";
@@ -35,6 +35,10 @@ browserTest("the doctor on the page", startChat, {
     await sees(other, "OK: 4. Failed: 1.");
     assertEquals(await button(other, "Run the checks").count(), 0);
     assertEquals(chat.model.requests.length, 2);
+
+    await other.setViewportSize({ width: 360, height: 720 });
+    const { x, width } = await link(other, "Doctor").boundingBox();
+    assert(x + width <= 360, "the tab is off a phone's screen");
   },
 
   async "says when the server cannot be reached"({ chat, signedIn }) {

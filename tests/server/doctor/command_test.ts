@@ -46,7 +46,7 @@ Deno.test("the doctor command", async (test) => {
   });
 
   await test.step("names a proxy that is in the way", async () => {
-    await using proxy = await listenOn(createServer((_, out) => out.writeHead(407).end()));
+    await using proxy = await listenOn(createServer((_, out) => out.writeHead(502).end()));
     const env = {
       ...chat.settings,
       INFERENCE_BASE_URL: "http://model.invalid/v1",
@@ -59,6 +59,6 @@ Deno.test("the doctor command", async (test) => {
       anyHost: true,
     });
     assertEquals(code, 1);
-    assertMatch(stdout, /proxy.*\n.*HTTP_PROXY is set.*add model\.invalid to NO_PROXY/);
+    assertMatch(stdout, /answered 502.*\n.*HTTP_PROXY is set.*add model\.invalid to NO_PROXY/);
   });
 });

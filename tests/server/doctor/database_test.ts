@@ -72,4 +72,7 @@ Deno.test("a database server is tried with its token", async () => {
     (await checkUp({ DATABASE_URL: server.url, DATABASE_AUTH_TOKEN })).database;
   assertCheck(await check("right"), "ok", "has format 2");
   assertCheck(await check("wrong"), "failed", "answered 401", "DATABASE_AUTH_TOKEN");
+  const { database: malformed } = await checkUp({ DATABASE_URL: `${server.url}?authToken=a#hush` });
+  assertCheck(malformed, "failed", "URL_INVALID");
+  assertEquals(JSON.stringify(malformed).includes("hush"), false);
 });

@@ -175,6 +175,19 @@ Deno.test("models that hang are waited for side by side, and keep their places",
   await until(() => model.requests.every(({ aborted }) => aborted), "the requests to be dropped");
 });
 
+Deno.test("a model fails as soon as the server itself would give up on it", async () => {
+  const silence = Promise.withResolvers();
+  await using model = startModel(() => silence.promise);
+  const clock = createFakeClock();
+  const checking = checkUp({ INFERENCE_BASE_URL: model.url, INFERENCE_FIRST_TOKEN_SECONDS: "5" }, {
+    clock,
+  });
+  await until(() => model.requests.length === 1, "the request");
+  clock.advance(5_000);
+  assertCheck((await checking)["model stand-in"], "failed", "no first token in time", "longer");
+  silence.resolve([]);
+});
+
 Deno.test("a listed name cannot steer the terminal, add a line or fill the screen", async () => {
   await using model = startModel(() => says("OK"));
   model.names = ["a\x1b[2J\nok\u202e\x9b", "x".repeat(100_000)];
