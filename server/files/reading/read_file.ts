@@ -37,7 +37,7 @@ const IMAGES: [type: string, start: RegExp, load: () => Promise<Clean>][] = [
 const OTHER_KINDS: [what: string, start: RegExp][] = [
   ["a HEIC or AVIF image", /^.{4}ftyp(hei|mif1|avi)/s],
   ["a TIFF image", /^(II\*\0|MM\0\*)/],
-  ["sound or video", /^(\0.{3}ftyp|RIFF.{4}(WAVE|AVI )|ID3\p{Cc}|OggS\0)/su],
+  ["sound or video", /^(\0.{3}ftyp|RIFF.{4}(WAVE|AVI )|ID3(?!\s)\p{Cc}|OggS\0)/su],
   ["a compressed archive", /^(\p{Cc}\x8b|7z\xbc\xaf|Rar!\p{Cc})/u],
   ["a Rich Text file", /^\{\\rtf1/],
 ];

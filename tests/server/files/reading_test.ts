@@ -39,6 +39,7 @@ Deno.test("text is the same however it was saved", async () => {
       bytesOf(windows.replace("€", "\x80")),
     ]
   ) assertEquals(await textOf(bytes), text);
+  assertEquals(await textOf(utf8("ID3\tGene\n")), "ID3\tGene\n");
   const log = "\x1b[31mé\x1b[0m \x1b[1mü\x1b[0m";
   assertEquals(await textOf(bytesOf(utf8(log), "\xc3")), `${log}\uFFFD`);
 });
@@ -301,6 +302,7 @@ Deno.test("a file that cannot be used is refused with the cause", async () => {
       [photo(1).slice(0, -40), /damaged/],
       [compound, /old Office format/],
       [zip({ "a.txt": "Hi" }), /ZIP archive/],
+      [bytesOf("ID3\x04\0"), /sound or video/],
       [bytesOf("\0\0\0\x18ftypheic"), /HEIC/],
       [bytesOf("\x7fELF\x02\x01\x01", "\0".repeat(60)), /not a kind of file/],
       [bytesOf("id;\xcf\xf0\xe8\xe2\xe5\xf2 \xec\xe8\xf0"), /save it as UTF-8/],
