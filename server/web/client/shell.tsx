@@ -5,7 +5,7 @@ import { AdminRoute, SharedRoute } from "./lazy/stand_ins.tsx";
 import { navigate, useAddress } from "./router.ts";
 import { useSession } from "./session.ts";
 import { Sidebar } from "./sidebar/sidebar.tsx";
-import { NARROW, sidebarState } from "./sidebar/sidebar_state.ts";
+import { hideSidebar, NARROW, showSidebar, sidebarState } from "./sidebar/sidebar_state.ts";
 import { useStore } from "./store.ts";
 import { DownloadNotice } from "./ui/download_notice.tsx";
 
@@ -20,7 +20,7 @@ export function Shell() {
   const covered = open && NARROW.matches;
 
   useEffect(() => {
-    if (NARROW.matches) sidebarState.set({ open: false });
+    if (NARROW.matches) hideSidebar();
   }, [address]);
 
   useLayoutEffect(() => {
@@ -35,10 +35,10 @@ export function Shell() {
       const key = event.key?.toLowerCase();
       const command = event.ctrlKey || event.metaKey;
       if (document.querySelector("dialog")) return;
-      if (key === "escape" && NARROW.matches) sidebarState.set({ open: false });
+      if (key === "escape" && NARROW.matches) hideSidebar();
       if (command && key === "k") {
         event.preventDefault();
-        sidebarState.set({ open: true });
+        showSidebar();
         setSearches((count) => count + 1);
       }
       if (command && event.shiftKey && key === "o") {
@@ -56,7 +56,7 @@ export function Shell() {
         Skip to content
       </button>
       <Sidebar open={open} activeId={conversationId} searches={searches} />
-      {covered && <div class="scrim" onClick={() => sidebarState.set({ open: false })} />}
+      {covered && <div class="scrim" onClick={hideSidebar} />}
       <main tabIndex={-1} inert={covered}>
         <UnsentElsewhere openId={conversationId} />
         <DownloadNotice />

@@ -6,7 +6,7 @@ import { Icon, IconButton, Logo } from "../ui/icon.tsx";
 import { SearchBox } from "../ui/search_box.tsx";
 import { ConversationList } from "./conversation_list.tsx";
 import { SearchResults } from "./search_results.tsx";
-import { NARROW, sidebarState } from "./sidebar_state.ts";
+import { hideSidebar, NARROW } from "./sidebar_state.ts";
 
 interface SidebarProps {
   open: boolean;
@@ -45,12 +45,7 @@ export function Sidebar({ open, activeId, searches }: SidebarProps) {
       <div class="brand">
         <Logo />
         <span>Gatehouse</span>
-        <IconButton
-          icon="sidebar"
-          label="Hide sidebar"
-          onClick={() =>
-            sidebarState.set({ open: false })}
-        />
+        <IconButton icon="sidebar" label="Hide sidebar" onClick={hideSidebar} />
       </div>
       <a class="button" href="/" title="Ctrl+Shift+O" aria-keyshortcuts="Control+Shift+O">
         <Icon name="plus" />

@@ -5,4 +5,8 @@ export const NARROW = matchMedia("(max-width: 48rem)");
 
 export const sidebarState = new Store({ open: !NARROW.matches });
 
+export const showSidebar = (): void => sidebarState.set({ open: true });
+
+export const hideSidebar = (): void => sidebarState.set({ open: false });
+
 NARROW.addEventListener("change", () => sidebarState.set({ open: !NARROW.matches }));

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { type ScreenName, useTitle } from "../router.ts";
-import { sidebarState } from "../sidebar/sidebar_state.ts";
+import { showSidebar, sidebarState } from "../sidebar/sidebar_state.ts";
 import { useStore } from "../store.ts";
 import { IconButton } from "./icon.tsx";
 
@@ -17,13 +17,7 @@ export function TopBar({ screen, title = screen, children }: TopBarProps) {
   useTitle(screen);
   return (
     <header class="top-bar">
-      {!open && (
-        <IconButton
-          icon="sidebar"
-          label="Show sidebar"
-          onClick={() => sidebarState.set({ open: true })}
-        />
-      )}
+      {!open && <IconButton icon="sidebar" label="Show sidebar" onClick={showSidebar} />}
       <h1 dir="auto">{title}</h1>
       {children}
     </header>

@@ -4,6 +4,7 @@ import type { Account } from "../../../../api/accounts.ts";
 import type { Page, PersonDetail } from "../../../../api/admin.ts";
 import { useResource } from "../../api/use_resource.ts";
 import { formatProvider } from "../../format.ts";
+import { useAddress } from "../../router.ts";
 import { IconButton } from "../../ui/icon.tsx";
 import { SearchBox } from "../../ui/search_box.tsx";
 import { setFilters, useFilter } from "./filters.tsx";
@@ -19,15 +20,17 @@ interface PersonFilterProps {
 const MAX_OFFERED = 6;
 
 /** Singles out one person: it offers those whose names match what is typed. */
-export function PersonFilter({ name, label, textName = "" }: PersonFilterProps) {
+export function PersonFilter({ name, label, textName }: PersonFilterProps) {
   const id = useFilter(name);
-  const filterText = useFilter(textName);
+  const { searchParams } = useAddress();
   const [ownText, setOwnText] = useState("");
-  const text = textName ? filterText : ownText;
+  const text = textName ? searchParams.get(textName) ?? "" : ownText;
+  const setText = (text: string) => textName ? setFilters({ [textName]: text }) : setOwnText(text);
 
   // Choosing replaces the control that has the focus, so the one that takes its place gets it.
   const isChoosing = useRef(false);
-  const [box, chosen] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
+  const box = useRef<HTMLInputElement>(null);
+  const chosen = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (isChoosing.current) (id ? chosen : box).current?.focus();
     isChoosing.current = false;
@@ -35,29 +38,16 @@ export function PersonFilter({ name, label, textName = "" }: PersonFilterProps) 
 
   function choose(id: string) {
     isChoosing.current = true;
-    setOwnText("");
-    setFilters({ [name]: id, [textName]: "" });
+    setText("");
+    setFilters({ [name]: id });
   }
 
   if (id) {
-    return (
-      <Chosen
-        key={id}
-        id={id}
-        label={label}
-        frame={chosen}
-        onClear={() => choose("")}
-      />
-    );
+    return <Chosen key={id} id={id} label={label} frame={chosen} onClear={() => choose("")} />;
   }
   return (
     <>
-      <SearchBox
-        label={label}
-        value={text}
-        inputRef={box}
-        onSearch={(text) => textName ? setFilters({ [textName]: text }) : setOwnText(text)}
-      />
+      <SearchBox label={label} value={text} inputRef={box} onSearch={setText} />
       {text && <Matches text={text} onChoose={choose} />}
     </>
   );
