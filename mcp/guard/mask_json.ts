@@ -1,3 +1,4 @@
+import { type Hidden, maskByKind, splice } from "../../sdk/guard/masking/splice.ts";
 import type { Finding, Guard } from "../../sdk/guard/mod.ts";
 import { type JsonText, textsIn } from "./json_texts.ts";
 
@@ -16,12 +17,16 @@ export interface MaskedJson {
 /** Texts laid out for the guard to read in one pass, as a call for each would cost far more. */
 interface Page {
   text: string;
-  /** A text that was altered to fit the page is only ever found whole there. */
-  placed: { at: number; source: JsonText; isAltered?: boolean }[];
+  placed: JsonText[];
+  /** Where each of `placed` begins in `text`. */
+  starts: number[];
+  /** The texts that were altered to fit the page. A finding counts only if it covers one whole. */
+  altered: Set<JsonText>;
 }
 
 /** The longest value that is read together with its name. The guard takes no more of one. */
 const MAX_NAMED_LENGTH = 4096;
+const NOT_IN_A_WORD = /[^\w.-]/;
 const MASK = /\[[A-Z][A-Z\d_]*\]/g;
 
 /** Masks the data in valid JSON. All else keeps its bytes. Gives `undefined` past `MAX_TEXTS`. */
@@ -33,67 +38,81 @@ export function maskJson(guard: Guard, json: string): MaskedJson | undefined {
     if (page.placed.length > 0) assign(guard.find(page.text), page, found);
   }
 
-  const result: MaskedJson = { json: "", findings: [], replacements: new Map(), texts };
+  const findings: MaskedJson["findings"] = [];
+  const replacements = new Map<string, string>();
   const hides = ({ kind }: Finding) => guard.actionOf(kind) !== "flag";
-  let from = 0;
-  for (const text of texts) {
+  const changed: Hidden[] = [];
+  for (const text of found.size > 0 ? texts : []) {
     const all = found.get(text);
     if (!all) continue;
     const { start, end, value, message } = text;
     const hidden = merge(all.filter(hides), guard);
     const flagged = merge(all.filter((finding) => !hides(finding)), guard);
-    for (const { kind } of hidden.concat(flagged)) result.findings.push({ kind, message });
+    for (const { kind } of hidden.concat(flagged)) findings.push({ kind, message });
     if (hidden.length === 0) continue;
-    const masked = hide(value, hidden);
-    result.replacements.set(value, masked);
-    result.json += json.slice(from, start) + JSON.stringify(masked);
-    from = end;
+    const masked = maskByKind(value, hidden);
+    replacements.set(value, masked);
+    changed.push({ start, end, placeholder: JSON.stringify(masked) });
   }
-  result.json += json.slice(from);
-  return result;
+  return { json: splice(json, changed), findings, replacements, texts };
 }
 
 /** Short texts within the JSON around them, where a name such as `password` gives a value away. */
 function inPlace(json: string, texts: JsonText[]): Page {
-  const page: Page = { text: "", placed: [] };
+  const page: Page = { text: "", placed: [], starts: [], altered: new Set() };
+  // Most of the JSON suits the page as it is written, so it is copied in long runs.
   let from = texts[0]?.start ?? 0;
-  for (const source of texts) {
-    const { start, end, value } = source;
-    const quote = json[start] === '"' ? '"' : "";
-    page.text += (start - from > MAX_NAMED_LENGTH ? "\n" : json.slice(from, start)) + quote;
-    if (value.length <= MAX_NAMED_LENGTH) {
-      // These characters would seem to end the value.
-      const fitted = value.replace(/["\\\r\n]/g, "~");
-      page.placed.push({ at: page.text.length, source, isAltered: fitted !== value });
-      page.text += fitted;
-    }
-    page.text += quote;
+  let to = from;
+  function replace(start: number, end: number, text: string): void {
+    page.text += json.slice(from, start) + text;
     from = end;
   }
+
+  for (const source of texts) {
+    const { start, end, value } = source;
+    if (start - to > MAX_NAMED_LENGTH) replace(to, start, "\n");
+    to = end;
+    const quote = json[start] === '"' ? 1 : 0;
+    if (value.length > MAX_NAMED_LENGTH) {
+      replace(start + quote, end - quote, "");
+      continue;
+    }
+    page.placed.push(source);
+    page.starts.push(page.text.length + start + quote - from);
+    const hasEscapes = value.length + 2 * quote < end - start;
+    if (!hasEscapes) continue;
+    // These characters would seem to end the value.
+    const fitted = value.replace(/["\\\r\n]/g, "~");
+    if (fitted !== value) page.altered.add(source);
+    replace(start + quote, end - quote, fitted);
+  }
+  page.text += json.slice(from, to);
   return page;
 }
 
 /** Texts that may be prose, code or a file, each on lines of its own. */
 function onTheirOwn(texts: JsonText[]): Page {
-  const page: Page = { text: "", placed: [] };
+  const page: Page = { text: "", placed: [], starts: [], altered: new Set() };
   for (const source of texts) {
-    if (source.value.length <= MAX_NAMED_LENGTH && !/[^\w.-]/.test(source.value)) continue;
-    page.placed.push({ at: page.text.length, source });
+    if (source.value.length <= MAX_NAMED_LENGTH && !NOT_IN_A_WORD.test(source.value)) continue;
+    page.placed.push(source);
+    page.starts.push(page.text.length);
     page.text += `${source.value}\n\n`;
   }
   return page;
 }
 
 /** Adds each finding on a page to the texts that it covers, by its place within them. */
-function assign(findings: Finding[], { placed }: Page, found: Map<JsonText, Finding[]>): void {
+function assign(findings: Finding[], page: Page, found: Map<JsonText, Finding[]>): void {
+  const { placed, starts, altered } = page;
   let first = 0;
   for (const { kind, start, end } of findings) {
-    while ((placed[first + 1]?.at ?? Infinity) <= start) first++;
-    for (let i = first; i < placed.length && placed[i]!.at < end; i++) {
-      const { at, source, isAltered } = placed[i]!;
+    while ((starts[first + 1] ?? Infinity) <= start) first++;
+    for (let i = first; (starts[i] ?? Infinity) < end; i++) {
+      const [source, at] = [placed[i]!, starts[i]!];
       const { length } = source.value;
       const part = { kind, start: Math.max(start - at, 0), end: Math.min(end - at, length) };
-      if (part.end - part.start < (isAltered ? length : 1)) continue;
+      if (part.end - part.start < (altered.has(source) ? length : 1)) continue;
       if (!found.has(source)) found.set(source, []);
       found.get(source)!.push(part);
     }
@@ -117,17 +136,8 @@ function merge(findings: Finding[], guard: Guard): Finding[] {
 
 /** The first thing in a text that looks like one of this guard's own masks, such as `[SECRET]`. */
 export function findMask(guard: Guard, text: string): string | undefined {
+  if (!text.includes("[")) return undefined;
   return text.match(MASK)?.find((mask) =>
     ["mask", "block"].includes(guard.actionOf(mask.slice(1, -1).toLowerCase()))
   );
-}
-
-function hide(value: string, findings: Finding[]): string {
-  let masked = "";
-  let from = 0;
-  for (const { kind, start, end } of findings) {
-    masked += `${value.slice(from, start)}[${kind.toUpperCase()}]`;
-    from = end;
-  }
-  return masked + value.slice(from);
 }

@@ -2,6 +2,7 @@ import { Finder, type Finding, type Kind, RULES } from "./finder.ts";
 import type { Judgement, Sample, TextScanner } from "./judgement.ts";
 import { outside, PLACEHOLDER } from "./masking/placeholders.ts";
 import { createSession, type MaskingSession, type SessionState } from "./masking/session.ts";
+import { maskByKind } from "./masking/splice.ts";
 import {
   type BuiltInKind,
   checkGuardOptions,
@@ -67,12 +68,7 @@ function judge(finder: Finder, text: string): Judgement {
   if (causes.some((kind) => finder.actionOf(kind) === "block")) {
     return { verdict: "blocked", causes };
   }
-  let masked = "";
-  let from = 0;
-  for (const { kind, start, end } of findings) {
-    if (finder.actionOf(kind) !== "mask") continue;
-    masked += `${text.slice(from, start)}[${kind.toUpperCase()}]`;
-    from = end;
-  }
-  return { verdict: masked ? "masked" : "allowed", text: masked + text.slice(from), causes };
+  const hidden = findings.filter(({ kind }) => finder.actionOf(kind) === "mask");
+  const verdict = hidden.length > 0 ? "masked" : "allowed";
+  return { verdict, text: maskByKind(text, hidden), causes };
 }

@@ -1,5 +1,6 @@
 // Conversations as anyone but their owner may read them. Each text is masked as it is read, because
 // it may be older than the guard or its rules, and the guard does not read answers as they are made.
+import { splice } from "../../sdk/guard/masking/splice.ts";
 import type { Part, Prose, RestrictedDetail } from "../api/messages.ts";
 import type { Masking } from "../scanning/masking.ts";
 import type { Policy } from "../scanning/policy.ts";
@@ -105,13 +106,10 @@ function* hideInProse(masking: Masking, entries: Entry[], kind: Prose["kind"]): 
   let [from, end, next] = [0, 0, 0];
   for (const piece of pieces) {
     end += piece.length;
-    let text = "";
-    for (let value; (value = hidden[next]) && value.start < end; next++) {
-      text += whole.slice(from, value.start) + value.placeholder;
-      from = value.end;
-    }
-    yield text + whole.slice(from, end);
-    from = Math.max(from, end);
+    const first = next;
+    while ((hidden[next]?.start ?? end) < end) next++;
+    yield splice(whole, hidden.slice(first, next), from, end);
+    from = Math.max(hidden[next - 1]?.end ?? 0, end);
   }
 }
 

@@ -1,5 +1,6 @@
 // The guard's way through a text of any length. Other work gets its turn between the pieces.
 import type { Masked } from "../../sdk/guard/masking/session.ts";
+import { splice } from "../../sdk/guard/masking/splice.ts";
 import type { FilePreview } from "../api/files.ts";
 import { CARRIED_LENGTH, cutOf, maskPiece } from "../scanning/long_text.ts";
 import { hiddenIn, type Masking } from "../scanning/masking.ts";
@@ -29,16 +30,13 @@ export async function* maskPieces(
     const next = isLast ? { cut: source.length, header } : cutOf({ header, text: source }, all);
     const { cut } = next;
     const findings = all.filter(({ end }) => end <= cut);
-    let [text, from] = ["", 0];
-    for (const { start, end, placeholder } of findings) {
-      text += source.slice(from, start) + (placeholder ?? source.slice(start, end));
-      from = end;
+    for (const { placeholder } of findings) {
       if (remembered.size < MAX_REMEMBERED) remembered.add(placeholder);
     }
     const blocked = findings.some(({ action }) => action === "block");
     const piece = {
       source: header + source,
-      text: text + source.slice(from, cut),
+      text: splice(source, findings, 0, cut),
       findings,
       blocked,
     };

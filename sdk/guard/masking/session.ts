@@ -6,6 +6,7 @@ import { matchesOf, spanOf } from "../rules/span.ts";
 import { KnownValues } from "./known_values.ts";
 import { outside, PLACEHOLDER, unescaped } from "./placeholders.ts";
 import { createRestorer, Issued, type RestoreFormat, type Restorer } from "./restorer.ts";
+import { type Hidden, splice } from "./splice.ts";
 
 /** A finding, with what was done about it. */
 export interface HandledFinding extends Finding {
@@ -129,8 +130,7 @@ export function createSession(finder: Finder, state?: SessionState): MaskingSess
     const values = findValues(text);
     const spans = fromModel ? outside(own, values) : finder.merge(values.concat(own));
     const findings: HandledFinding[] = [];
-    let masked = "";
-    let from = 0;
+    const hidden: Hidden[] = [];
     for (const { kind, start, end } of spans) {
       const value = text.slice(start, end);
       // A value that was masked under other options stays masked, though its kind is now off.
@@ -142,11 +142,10 @@ export function createSession(finder: Finder, state?: SessionState): MaskingSess
       if (kind !== TYPED) {
         findings.push({ kind, start, end, action, ...placeholder && { placeholder } });
       }
-      masked += text.slice(from, start) + (placeholder ?? value);
-      from = end;
+      hidden.push({ start, end, placeholder });
     }
     const blocked = findings.some(({ action }) => action === "block");
-    return { text: masked + text.slice(from), findings, blocked };
+    return { text: splice(text, hidden), findings, blocked };
   }
 
   return {
