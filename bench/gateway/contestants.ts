@@ -1,6 +1,7 @@
 import { createRegistration } from "../../mcp/config/registration.ts";
 import { sha256 } from "../../mcp/tokens/gateway_keys.ts";
 import { realmEndpoint } from "../../mcp/tokens/realm.ts";
+import { SMALL_CALL } from "./bodies.ts";
 import {
   BUN,
   facts,
@@ -15,12 +16,34 @@ import {
 
 const DENO = ["deno", "run", "--allow-net", "--allow-read", "--allow-env", "--allow-sys"];
 
-async function gatehouse(runtime: string[], fields = {}): Promise<Running> {
-  const keys = [{ name: "bench", sha256: await sha256(facts.key) }];
-  const config = { routes: [{ ...createRegistration({ ...facts, keys }), ...fields }] };
-  const path = scratch("gateway.json", JSON.stringify(config));
-  return await start([...runtime, here("../../mcp/main.ts"), path]);
+/** A gateway that is running, and the header in which it takes a token. */
+export interface Contestant extends Running {
+  tokenHeader: "x-auth-token" | "authorization";
 }
+
+function gatehouse(runtime: string[], route: object): Promise<Running> {
+  const path = scratch("gateway.json", JSON.stringify({ routes: [route] }));
+  return start([...runtime, here("../../mcp/main.ts"), path]);
+}
+
+const keys = [{ name: "bench", sha256: await sha256(facts.key) }];
+const ROUTE = createRegistration({ ...facts, keys });
+
+/** With a group, tools by group and a rate for each person. */
+const PEOPLE_ROUTE = {
+  workspace: facts.workspace,
+  stack: facts.stack,
+  upstream: facts.upstream,
+  people: {
+    issuer: facts.issuer,
+    audience: facts.audience,
+    jwks_uri: ROUTE.jwt_validation.jwksUri,
+    clients: [facts.clientId],
+    groups: ["default-roles-main"],
+  },
+  tools: { allow: [], groups: { "default-roles-main": ["echo"] } },
+  requests_per_minute: 1e8,
+};
 
 function haproxy(): Promise<Running> {
   return start(["haproxy", "-db", "-f", here("peers/haproxy.cfg")], {
@@ -41,30 +64,34 @@ function fastify(): Promise<Running> {
   return start(["node", here("peers/fastify.mjs"), path], { NODE_ENV: "production" });
 }
 
-/** How to start each gateway. */
-export const CONTESTANTS: Record<string, () => Promise<Running>> = {
-  "Gatehouse, Bun": () => gatehouse(BUN),
-  "Gatehouse, Bun, tool rules": () => gatehouse(BUN, { tools: { allow: ["echo"] } }),
-  "Gatehouse, Deno": () => gatehouse(DENO),
-  "HAProxy": haproxy,
-  "Fastify": fastify,
-};
-
-/** A `tools/call` of `echo`. */
-export function toolCall(text: string): string {
-  const params = { name: "echo", arguments: { text } };
-  return JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
+async function withKey(starting: Promise<Running>): Promise<Contestant> {
+  return { ...await starting, tokenHeader: "x-auth-token" };
 }
 
+/** How to start each gateway. */
+export const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
+  "Bun": () => withKey(gatehouse(BUN, ROUTE)),
+  "Bun, tool rules": () => withKey(gatehouse(BUN, { ...ROUTE, tools: { allow: ["echo"] } })),
+  "Bun, people": async () => ({
+    ...await gatehouse(BUN, PEOPLE_ROUTE),
+    tokenHeader: "authorization",
+  }),
+  "Bun, guard": () => withKey(gatehouse(BUN, { ...ROUTE, guard: {} })),
+  "Deno": () => withKey(gatehouse(DENO, ROUTE)),
+  "HAProxy": () => withKey(haproxy()),
+  "Fastify": () => withKey(fastify()),
+};
+
 /** Throws unless a gateway relays a good call and refuses each bad one. */
-export async function proveChecks(name: string, { origin }: Running): Promise<void> {
+export async function proveChecks(name: string, contestant: Contestant): Promise<void> {
+  const { origin, tokenHeader } = contestant;
   async function ask(token: string, key = facts.key): Promise<Response> {
     const headers = {
       "content-type": "application/json",
       "x-gateway-api-key": key,
-      "x-auth-token": `Bearer ${token}`,
+      [tokenHeader]: `Bearer ${token}`,
     };
-    return await fetch(origin + ROUTE_PATH, { method: "POST", headers, body: toolCall("hello") });
+    return await fetch(origin + ROUTE_PATH, { method: "POST", headers, body: SMALL_CALL });
   }
 
   const good = await mint();
@@ -72,12 +99,14 @@ export async function proveChecks(name: string, { origin }: Running): Promise<vo
     throw new Error(`${name} does not relay`);
   }
 
-  const wrongClaims = ["iss", "aud", "azp", "scope", "gateway_workspace"].map((c) => ({
-    [c]: "x",
-  }));
+  // A route for people asks for no key and no workspace.
+  const hasKey = tokenHeader === "x-auth-token";
+  const wrongClaims = ["iss", "aud", "azp", "scope", ...hasKey ? ["gateway_workspace"] : []]
+    .map((claim) => ({ [claim]: "x" }));
   const forged = (await mint()).replace(/[^.]+$/, good.split(".")[2]!);
   const bad = [forged, ...await Promise.all([{ exp: 1 }, ...wrongClaims].map(mint))];
-  for (const answer of await Promise.all([ask(good, "x"), ...bad.map((token) => ask(token))])) {
+  const asked = [...bad.map((token) => ask(token)), ...hasKey ? [ask(good, "x")] : []];
+  for (const answer of await Promise.all(asked)) {
     await answer.arrayBuffer();
     if (![401, 403].includes(answer.status)) throw new Error(`${name} admits a bad request`);
   }

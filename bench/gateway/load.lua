@@ -1,8 +1,10 @@
--- For wrk: POSTs one body, with each token of a file in turn. Arguments: key, tokens, body.
+-- For wrk: POSTs one body, with each token of a file in turn.
+-- Arguments: the key, the tokens' file, the body's file, the token's header, the tokens to skip.
 local requests = {}
 local sent = 0
 
 function init(args)
+  sent = tonumber(args[5])
   local body = io.open(args[3]):read("*a")
   for token in io.lines(args[2]) do
     requests[#requests + 1] = wrk.format("POST", nil, {
@@ -10,7 +12,7 @@ function init(args)
       ["accept"] = "application/json, text/event-stream",
       ["mcp-protocol-version"] = "2025-11-25",
       ["x-gateway-api-key"] = args[1],
-      ["x-auth-token"] = "Bearer " .. token,
+      [args[4]] = "Bearer " .. token,
     }, body)
   end
 end

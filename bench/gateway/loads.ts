@@ -3,34 +3,50 @@ import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { cpuSeconds } from "../measure.ts";
-import { toolCall } from "./contestants.ts";
-import { facts, here, mint, ROUTE_PATH, type Running, scratch } from "./stage.ts";
+import type { Contestant } from "./contestants.ts";
+import { facts, here, mint, ROUTE_PATH, scratch } from "./stage.ts";
 
 /** Keeps a gateway busy for some seconds. Gives the CPU seconds that it spent, and on how much. */
-export type Load = (gateway: Running, seconds: number) => Promise<{ cpu: number; count: number }>;
+export type Load = (
+  gateway: Contestant,
+  seconds: number,
+) => Promise<{ cpu: number; count: number }>;
 
-/** Calls by wrk, with `tokenCount` tokens in turn. Any failed call ends the benchmark. */
-export async function calls(connections: number, tokenCount: number, text: string): Promise<Load> {
-  const tokens = await Promise.all(Array.from({ length: tokenCount }, () => mint()));
-  const files = [scratch("tokens", tokens.join("\n")), scratch("body", toolCall(text))];
+/** The loads share their tokens, because signing them is slow. */
+const minted: Promise<string>[] = [];
 
-  return async ({ origin, pid }, seconds) => {
+/**
+ * Calls by wrk, with `tokenCount` tokens in turn. A gateway's first run, its warm-up, lasts until it
+ * has seen them all. Any failed call ends the benchmark.
+ */
+export async function calls(connections: number, tokenCount: number, body: string): Promise<Load> {
+  while (minted.length < tokenCount) minted.push(mint());
+  const tokens = await Promise.all(minted.slice(0, tokenCount));
+  const files = [scratch("tokens", tokens.join("\n")), scratch("body", body)];
+  const sentTo = new Map<Contestant, number>();
+
+  return async function run(gateway, seconds): ReturnType<Load> {
+    const { origin, pid, tokenHeader } = gateway;
+    const sent = sentTo.get(gateway) ?? 0;
     const options = ["-t1", `-c${connections}`, `-d${seconds}`, "--timeout=30"];
-    const script = ["-s", here("load.lua"), origin + ROUTE_PATH, "--", facts.key, ...files];
+    const script = ["-s", here("load.lua"), origin + ROUTE_PATH];
+    const args = ["--", facts.key, ...files, tokenHeader, String(sent)];
     const before = cpuSeconds(pid);
-    const { stdout } = await promisify(execFile)("wrk", [...options, ...script]);
+    const { stdout } = await promisify(execFile)("wrk", [...options, ...script, ...args]);
     const cpu = cpuSeconds(pid) - before;
     const { requests, failed } = JSON.parse(stdout.slice(stdout.indexOf("{")));
     if (failed > 0) throw new Error(`${failed} of ${requests} calls failed`);
-    return { cpu, count: requests };
+    sentTo.set(gateway, sent + requests);
+    return sent + requests < tokenCount ? await run(gateway, seconds) : { cpu, count: requests };
   };
 }
 
 /** Streams that stay open. What is counted is the events that arrive once all are. */
 export async function streams(streamCount: number): Promise<Load> {
-  const headers = { "x-gateway-api-key": facts.key, "x-auth-token": `Bearer ${await mint()}` };
+  const bearer = `Bearer ${await mint()}`;
 
-  return async ({ origin, pid }, seconds) => {
+  return async ({ origin, pid, tokenHeader }, seconds) => {
+    const headers = { "x-gateway-api-key": facts.key, [tokenHeader]: bearer };
     let events = 0;
     const open = () =>
       new Promise<{ destroy(): void }>((resolve, reject) => {

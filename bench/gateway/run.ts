@@ -1,11 +1,12 @@
 // Measures the gateway's CPU time per request beside HAProxy and Fastify, and prints a table.
 // Needs Linux, with bun, deno, node, npm, haproxy and wrk on the PATH.
 //
-//   bun run bench/gateway/run.ts [--rounds 3] [--seconds 2] [--only TEXT] [--load TEXT]
-import { execFileSync } from "node:child_process";
+//   bun run bench/gateway/run.ts [--rounds 3] [--seconds 2] [--only REGEX] [--load REGEX]
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { markdownTable, median, residentMegabytes } from "../measure.ts";
+import { installPeers } from "../peers.ts";
+import { fileCall, proseCall, rowsCall, SMALL_CALL } from "./bodies.ts";
 import { CONTESTANTS, proveChecks } from "./contestants.ts";
 import { calls, type Load, streams } from "./loads.ts";
 import { here } from "./stage.ts";
@@ -13,10 +14,13 @@ import { here } from "./stage.ts";
 const WARM_UP_SECONDS = 2;
 
 const LOADS: Record<string, () => Promise<Load>> = {
-  "Small call, 200 tokens": () => calls(32, 200, "hello"),
-  // Four times what Gatehouse's cache holds, in turn: it has forgotten each when it comes again.
-  "Small call, unseen token": () => calls(32, 5000, "hello"),
-  "1 MB call, 1 MB answer": () => calls(8, 8, "x".repeat(1e6)),
+  "Small call, 200 tokens": () => calls(32, 200, SMALL_CALL),
+  "Small call, 20,000 tokens": () => calls(32, 20_000, SMALL_CALL),
+  // More than Gatehouse's cache holds, in turn: it has forgotten each when it comes again.
+  "Small call, unseen token": () => calls(32, 50_000, SMALL_CALL),
+  "1 MB each way, a file": () => calls(8, 8, fileCall()),
+  "1 MB each way, prose": () => calls(8, 8, proseCall()),
+  "1 MB each way, rows": () => calls(8, 8, rowsCall()),
   "Event on 1,000 streams": () => streams(1000),
 };
 
@@ -59,7 +63,7 @@ async function compare(title: string, load: Load) {
   return rows;
 }
 
-execFileSync("npm", ["install", "--no-package-lock", "--silent"], { cwd: here("peers") });
+installPeers(here("peers"));
 
 const rows = [];
 for (const [title, prepare] of Object.entries(LOADS)) {

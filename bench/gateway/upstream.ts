@@ -6,12 +6,9 @@ import { serve } from "../../runtime/serve.ts";
 const EVENT_INTERVAL_MS = 100;
 
 const keySet = readFileSync(process.argv[2]!, "utf8");
-const answerWith = (text: string) =>
-  new TextEncoder().encode(
-    JSON.stringify({ jsonrpc: "2.0", id: 1, result: { content: [{ type: "text", text }] } }),
-  );
-const smallAnswer = answerWith("hello");
-const largeAnswer = answerWith("x".repeat(1e6));
+const smallAnswer = new TextEncoder().encode(
+  '{"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"hello"}]}}',
+);
 const event = new TextEncoder().encode(
   'event: message\ndata: {"jsonrpc":"2.0","method":"notifications/resources/list_changed"}\n\n',
 );
@@ -29,7 +26,7 @@ serve(async (request) => {
   if (request.url.endsWith("/certs")) return new Response(keySet);
   if (!request.headers.has("authorization")) return new Response(null, { status: 400 });
   if (request.method === "GET") return events();
-  const { byteLength } = await request.arrayBuffer();
+  const call = await request.arrayBuffer();
   const headers = { "content-type": "application/json" };
-  return new Response(byteLength < 1e6 ? smallAnswer : largeAnswer, { headers });
+  return new Response(call.byteLength < 1000 ? smallAnswer : call, { headers });
 }, { host: "127.0.0.1", port: Number(process.env.PORT) });
