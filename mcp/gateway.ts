@@ -54,6 +54,8 @@ export interface Gateway {
 }
 
 const MIN_SECRET_LENGTH = 32;
+/** The path in a request's URL. Parsing the whole URL would take several times as long. */
+const URL_PATH = /^https?:\/\/[^/?#]*([^?#]*)/;
 /** A route's path. Clients add a slash at the end, or double the first by joining it to a base. */
 const ROUTE_PATH = /^\/+([^/]+\/([^/]+))\/mcp\/?$/;
 
@@ -116,7 +118,7 @@ export function createGateway(config: GatewayConfig, options: GatewayOptions = {
   }
 
   async function gateway(request: Request): Promise<Response> {
-    const path = URL.parse(request.url)?.pathname ?? "";
+    const path = URL_PATH.exec(request.url)?.[1] ?? "";
     if (path === "/healthz") return Response.json({ status: "ok" });
 
     const startedAt = elapsed();

@@ -42,12 +42,12 @@ export async function readBody(
     if (length === undefined && wasSmall && size > LARGE_BODY_BYTES) await makeRoom?.(maxBytes);
     chunks.push(chunk);
   }
-  return join(chunks, size);
+  return joinBytes(chunks);
 }
 
 /** Joins chunks with one copy. Going through a `Blob` takes two. */
-function join(chunks: Uint8Array[], size: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(size);
+export function joinBytes(chunks: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
   let offset = 0;
   for (const chunk of chunks) {
     bytes.set(chunk, offset);
@@ -56,7 +56,15 @@ function join(chunks: Uint8Array[], size: number): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** Wraps a body so that `fetch` sends it once. Deno repeats plain bytes if a connection breaks. */
-export function sentOnce(body: BlobPart): Blob {
-  return new Blob([body]);
+/**
+ * Wraps a body so that `fetch` sends it once: Deno repeats plain bytes if a connection breaks.
+ * Elsewhere bytes stay as they are, because a `Blob` is a copy that only the collector frees.
+ */
+export function sentOnce(body: BlobPart): BodyInit {
+  return body instanceof Uint8Array && typeof Deno === "undefined" ? body : new Blob([body]);
+}
+
+/** Frees the memory of bytes that nobody will read again, without waiting for the collector. */
+export function discard({ buffer }: Uint8Array<ArrayBuffer>): void {
+  buffer.transfer(0);
 }

@@ -72,5 +72,17 @@ export function createLog(write: (bytes: Uint8Array) => Promise<number>): LogWri
 }
 
 function formatLine(...[level, message, fields]: Parameters<Log>): string {
-  return JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }) + "\n";
+  // The fields are written apart, because copying them into one object costs as much again.
+  const start = `{"time":"${timestamp()}","level":"${level}","message":${JSON.stringify(message)}`;
+  const rest = JSON.stringify(fields ?? {}).slice(1);
+  return `${start}${rest === "}" ? "" : ","}${rest}\n`;
+}
+
+let lastTime = { ms: 0, text: "" };
+
+/** The time in ISO 8601. A busy server writes many lines in one millisecond. */
+function timestamp(): string {
+  const ms = Date.now();
+  if (ms !== lastTime.ms) lastTime = { ms, text: new Date(ms).toISOString() };
+  return lastTime.text;
 }

@@ -7,13 +7,14 @@ import type { GuardReport, RouteGuard } from "../guard/route_guard.ts";
 import { enforceToolRules, requireReadable } from "../tools/call_rules.ts";
 import { filterToolLists } from "../tools/list_filter.ts";
 import { MAX_BATCH_SIZE, namesForLog, parseRpcBody } from "../tools/messages.ts";
+import { outlineOf } from "../tools/outline.ts";
 import { headersForToolServer, type HeaderValues } from "./headers.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** What is sent to the tool server, and what that means for the response. */
 export interface Outgoing {
   headers: HeaderValues;
-  body: Blob | null;
+  body: BodyInit | null;
   /** Whether the tool server may get it twice without harm. */
   repeatable: boolean;
   mayListTools: boolean;
@@ -49,7 +50,7 @@ export function withBody(
   // A reload may have lowered the limit since the body was read.
   if (bytes.length > maxBodyBytes) throw bodyTooLarge(maxBodyBytes);
   // Without rules, a body that makes no sense is the tool server's to refuse, in its own words.
-  const rpc = parseRpcBody(bytes);
+  const rpc = parseRpcBody(toolAccess || guarding ? bytes : outlineOf(bytes));
   const messages = rpc?.messages ?? [];
   if (messages.length > MAX_BATCH_SIZE) {
     throw new Denial(413, `batch over ${MAX_BATCH_SIZE} messages`);

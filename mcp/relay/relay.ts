@@ -1,4 +1,4 @@
-import { openChunkReader } from "../../runtime/chunk_reader.ts";
+import { discard } from "../../runtime/body.ts";
 import { describeRedirect, followRedirects } from "../../runtime/outgoing/redirects.ts";
 import { repeatIfDropped } from "../../runtime/outgoing/repeat.ts";
 import { readmit } from "../admission/admit.ts";
@@ -18,7 +18,7 @@ import {
 import { receiveBody } from "./request_body.ts";
 import { passBody } from "./response_body.ts";
 import { SESSION_HEADER, type SessionOwner, type SessionSeal } from "./sessions.ts";
-import { relayStream, type StreamDependencies } from "./streams.ts";
+import type { StreamDependencies } from "./streams.ts";
 import { whileCallerWaits } from "./waiting.ts";
 
 /** From this revision on there are no sessions, and an id is ignored. Revisions are dates. */
@@ -85,6 +85,8 @@ export async function relay(
   } catch (error) {
     reservation?.release();
     throw error;
+  } finally {
+    if (body?.reservation) discard(body.bytes);
   }
 }
 
@@ -123,7 +125,8 @@ function forward(
   if (session) headers[SESSION_HEADER] = session.id;
   else delete headers[SESSION_HEADER];
 
-  return whileCallerWaits(request, caller, revocation, async (signal) => {
+  return whileCallerWaits(request, caller, revocation, async (asking) => {
+    const { signal } = asking;
     // `timeout` is Bun's: by default it ends a stream that has been quiet for five minutes.
     const init = { method: request.method, headers, body, signal, timeout: false };
     const response = await send(route.upstream, init);
@@ -146,15 +149,8 @@ function forward(
 
     const rewrite = rewriteFor(caller, response.ok && mayListTools, guarding);
     const isEvents = isEventStream(responseHeaders);
-    let responseBody = await passBody(response, isEvents, rewrite);
-    if (responseBody instanceof ReadableStream) {
-      const reader = isEvents && !rewrite
-        ? openChunkReader(responseBody)
-        : responseBody.getReader();
-      responseBody = relayStream(reader, { caller, record, listens, reservation }, dependencies);
-    } else {
-      reservation?.release();
-    }
+    const passage = { caller, record, listens, reservation, asking, isEvents, rewrite };
+    const responseBody = await passBody(response, passage, dependencies);
     return new Response(responseBody, { status, headers: responseHeaders });
   });
 }

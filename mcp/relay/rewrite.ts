@@ -50,7 +50,7 @@ function createRewriter(rewrite: Rewrite): (piece: string) => string {
       blocks.push(`${idLine}${typeLine}data: ${dataLines}\n\n`);
     },
     onError(error) {
-      if (error.type === "max-buffer-size-exceeded") throw error;
+      if (error.type === "max-buffer-size-exceeded") throw answerTooLarge();
     },
   });
 

@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
+import { createSigner } from "../../runtime/bytes.ts";
 
 /** The header that names a session, in the revisions before 2026. */
 export const SESSION_HEADER = "mcp-session-id";
 
-const SEALED_ID = /^(.+)\.([\da-f]{64})$/;
-/** The total length of the ids that are remembered as genuine, with their owners. */
-const MAX_CACHED_LENGTH = 1024 * 1024;
+const SEALED_ID = /^(.+)\.[\da-f]{64}$/;
+/** The total length of the ids that are remembered as genuine, with their owners: about 25,000. */
+const MAX_CACHED_LENGTH = 4 * 1024 * 1024;
 
 /** Who a session belongs to. */
 export interface SessionOwner {
@@ -24,33 +25,36 @@ export interface SessionSeal {
 /** Creates a seal. Gateways that share `secret` accept each other's ids. */
 export function createSessionSeal(secret: string): SessionSeal {
   const encoder = new TextEncoder();
-  const algorithm = { name: "HMAC", hash: "SHA-256" };
-  const key = crypto.subtle
-    .importKey("raw", encoder.encode(secret), algorithm, false, ["sign", "verify"]);
+  const sign = createSigner(secret);
   // Verified ids are cached, so that a session's later requests need no MAC computed.
   const opened = new LRUCache<string, string>({
     maxSize: MAX_CACHED_LENGTH,
     sizeCalculation: (_id, binding) => binding.length,
   });
 
-  return {
-    async seal(id, owner) {
-      const mac = await crypto.subtle.sign("HMAC", await key, encoder.encode(bind(id, owner)));
-      return `${id}.${new Uint8Array(mac).toHex()}`;
-    },
-    async open(sealed, owner) {
-      const binding = bind(sealed, owner);
-      const known = opened.get(binding);
-      if (known) return known;
+  async function seal(id: string, owner: SessionOwner): Promise<string> {
+    return `${id}.${await sign(encoder.encode(bind(id, owner)))}`;
+  }
 
-      const [, id, mac] = SEALED_ID.exec(sealed) ?? [];
-      if (!id || !mac) return undefined;
-      const signed = encoder.encode(bind(id, owner));
-      if (!await crypto.subtle.verify("HMAC", await key, Uint8Array.fromHex(mac), signed)) return;
-      opened.set(binding, id);
-      return id;
-    },
-  };
+  async function open(sealed: string, owner: SessionOwner): Promise<string | undefined> {
+    const binding = bind(sealed, owner);
+    const known = opened.get(binding);
+    if (known) return known;
+
+    const id = SEALED_ID.exec(sealed)?.[1];
+    if (!id || !isSameInConstantTime(sealed, await seal(id, owner))) return undefined;
+    opened.set(binding, id);
+    return id;
+  }
+
+  return { seal, open };
+}
+
+/** Compares two texts, and does not tell by its duration how much of them agrees. */
+function isSameInConstantTime(a: string, b: string): boolean {
+  let difference = a.length ^ b.length;
+  for (let i = 0; i < a.length; i++) difference |= a.charCodeAt(i) ^ b.charCodeAt(i);
+  return difference === 0;
 }
 
 /** The text that the MAC covers. Line breaks divide it, as no route name or id can hold one. */

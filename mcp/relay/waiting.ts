@@ -4,14 +4,14 @@ import type { Revocation } from "../admission/revocation.ts";
 import { accessRevoked, callerLeft, Denial } from "../denial.ts";
 
 /**
- * Runs `ask` with a signal that aborts when the caller leaves, its access is revoked or the time is
- * up. A response that is still arriving by the end of `ask` is `relayStream`'s to watch.
+ * Runs `ask` with a controller that aborts when the caller leaves, its access is revoked or the time is
+ * up. A response that is still arriving by the end of `ask` is watched in streams.ts.
  */
 export async function whileCallerWaits(
   { signal: leaving }: Request,
   caller: Caller,
   revocation: Revocation,
-  ask: (signal: AbortSignal) => Promise<Response>,
+  ask: (asking: AbortController) => Promise<Response>,
 ): Promise<Response> {
   if (leaving.aborted) throw callerLeft();
   const asking = new AbortController();
@@ -22,7 +22,7 @@ export async function whileCallerWaits(
   leaving.addEventListener("abort", leave);
   try {
     asking.signal.throwIfAborted();
-    return await ask(asking.signal);
+    return await ask(asking);
   } catch (error) {
     // Aborting frees the connection of an unread response. An earlier abort keeps its reason.
     asking.abort(

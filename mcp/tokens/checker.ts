@@ -15,8 +15,8 @@ import { type KeySet, NoKeysError, type SigningKeys } from "./signing_keys.ts";
 export const CLOCK_TOLERANCE_SECONDS = 5;
 
 const MAX_TOKEN_LENGTH = 16 * 1024;
-/** The total length of the tokens whose verdicts are kept: about 1,000 of Keycloak's. */
-const MAX_CACHED_LENGTH = 1024 * 1024;
+/** The total length of the tokens whose verdicts are kept: 20,000 to 40,000 of Keycloak's. */
+const MAX_CACHED_LENGTH = 32 * 1024 * 1024;
 
 /** Who a verified token speaks for. Requests with the same token share one such object. */
 export interface Identity {
@@ -85,8 +85,15 @@ export function createTokenChecker(
     const identity = identify(claims, policy);
     if (fault) return { identity, fault };
     const verdict = { identity, keySet };
+    forgetExpired();
     accepted.set(header, verdict);
     return verdict;
+  }
+
+  /** Without this, the tokens of even a few callers would fill the cache in the end. */
+  function forgetExpired(): void {
+    const leastUsed = () => accepted.rvalues().next().value;
+    while ((leastUsed()?.identity.expiresAt ?? Infinity) <= now()) accepted.pop();
   }
 
   return (header) => {

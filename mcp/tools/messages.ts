@@ -70,6 +70,9 @@ export function parseJson(text: string): unknown {
 
 /** Parses JSON that will be written again, so that a 64-bit id or bound is not rounded. */
 export function parseExactly(json: string): unknown {
+  // A reviver makes parsing over ten times as slow, and most JSON comes back the same without one.
+  const parsed: unknown = JSON.parse(json);
+  if (JSON.stringify(parsed) === json) return parsed;
   const { rawJSON } = JSON as JSON & { rawJSON(text: string): unknown };
   return JSON.parse(
     json,

@@ -36,12 +36,18 @@ export function createFetch(caCerts: string[] = []): typeof fetch {
   const openPool = typeof Deno === "undefined" ? openBunPool : openDenoPool;
   let local: Pool | undefined;
   let remote: Pool | undefined;
+  // Most requests go where the one before went, and then their URL need not be parsed.
+  let last: { url: string; pool: Pool } | undefined;
 
   return (input, init) => {
-    const pool = isThisMachine(input instanceof Request ? input.url : input)
-      ? local ??= openPool({ direct: true, caCerts })
-      : remote ??= openPool({ direct: false, caCerts });
-    return pool(input, init);
+    const url = input instanceof Request ? input.url : String(input);
+    if (url !== last?.url) {
+      const pool = isThisMachine(url)
+        ? local ??= openPool({ direct: true, caCerts })
+        : remote ??= openPool({ direct: false, caCerts });
+      last = { url, pool };
+    }
+    return last.pool(input, init);
   };
 }
 

@@ -15,7 +15,7 @@ export class StepFailure extends Error {
   override readonly name = "StepFailure";
 }
 
-/** Collects steps, in the order of their steps. */
+/** Collects the results of steps, in the order in which they ran. */
 export interface Evidence {
   steps: StepResult[];
   /** Runs `action`, which may add to `facts`. Gives its result, or `undefined` if it threw. */

@@ -1,9 +1,9 @@
-import { assertEquals, assertMatch, assertRejects, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertRejects, assertThrows } from "@std/assert";
 import fc from "fast-check";
 import { decodeJwt, SignJWT, UnsecuredJWT } from "jose";
 import { createSigningKey } from "../../../demo/stand_ins/realm.ts";
 import { createVerifier, Denial, protect, SettingError } from "../../../mcp/mod.ts";
-import { startRig, startStacksRealm } from "../rig.ts";
+import { createClock, startRig, startStacksRealm } from "../rig.ts";
 import { checkProperty } from "../../support/properties.ts";
 
 const optionsFor = ({ issuer }) => ({
@@ -128,6 +128,25 @@ Deno.test("verify() refuses any edit of a token that it has accepted", async () 
     assertEquals((await assertRejects(() => verify(bearing(edited)), Denial)).status, 401);
   });
   await checkProperty(edit);
+});
+
+Deno.test("verify() remembers megabytes of live tokens, and forgets the expired", async () => {
+  await using realm = await startStacksRealm();
+  const clock = createClock();
+  const verify = createVerifier({ ...optionsFor(realm), now: clock.now });
+  const exp = Math.floor(Date.now() / 1000) + 30;
+  const first = bearing(await realm.forge({ exp }));
+  // An identity is the same object for as long as its token is remembered.
+  const identity = await verify(first);
+  for (let i = 0; i < 150; i++) {
+    await verify(bearing(await realm.forge({ exp, jti: String(i).repeat(3500) })));
+  }
+  assert(await verify(first) === identity);
+
+  clock.advance(60);
+  await verify(bearing(await realm.forge({ exp: exp + 3600 })));
+  clock.advance(-60);
+  assert(await verify(first) !== identity);
 });
 
 Deno.test("a required role is the realm's by its whole name, or that client's", async () => {

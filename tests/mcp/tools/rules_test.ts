@@ -56,6 +56,7 @@ Deno.test("with tool rules", async (t) => {
       '[{"Method":"tools/call","params":{"name":"drop"}}]',
       '{"method":["tools/call"],"params":{"name":"drop"}}',
       '{"method":"tools/call","params":{"name":"drop"},}',
+      `{"method":"tools/call","params":{"name":"search","arguments":{'${"x".repeat(99_000)}':1}}}`,
       JSON.stringify([[callOf("drop")]]),
       JSON.stringify(rpc("ping")) + JSON.stringify(callOf("drop")),
     ];
@@ -103,6 +104,13 @@ Deno.test("with tool rules", async (t) => {
       502,
       "answer too large to check",
     ]);
+  });
+
+  await t.step("an event too large to filter ends its stream, and the log says so", async () => {
+    const headers = { "content-type": "text/event-stream" };
+    rig.answer = () => new Response(eventOf(listOf("x".repeat(20e6))), { headers });
+    assertEquals((await rig.send({ message: rpc("tools/list") })).text, "");
+    assertEquals((await rig.gateway.logged("stream ended")).reason, "answer too large to check");
   });
 
   await t.step("a list in a stream, first sent or replayed, is filtered as it comes", async () => {

@@ -1,0 +1,71 @@
+// Large calls and answers, which the gateway does not read as it does small ones.
+import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assert, assertEquals } from "@std/assert";
+import { until } from "../../support/process.ts";
+import { listenOn } from "../../support/sockets.ts";
+import { logLineOf, readerOf, rpc, startRig } from "../rig.ts";
+
+const MIB = 1024 * 1024;
+const LARGE_CALL = rpc("tools/call", { arguments: { text: 'é"}'.repeat(7e5) }, name: "save" });
+
+Deno.test("a large call arrives whole, after a redirect too, and is logged by name", async () => {
+  await using rig = await startRig();
+  rig.answer = ({ url, body }) =>
+    url.endsWith("/") ? new Response(body) : Response.redirect(`${url}/`, 307);
+  // These take more than a route's room, so each answer must give its call's room back.
+  for (let i = 0; i < 9; i++) {
+    const response = await rig.send({ message: LARGE_CALL });
+    assert(response.text === JSON.stringify(LARGE_CALL));
+    const { rpcMethod, tool } = await logLineOf(rig, response);
+    assertEquals([rpcMethod, tool], ["tools/call", "save"]);
+  }
+});
+
+Deno.test("a long answer that is no event stream", async (t) => {
+  const answers = [];
+  await using upstream = await listenOn(createServer((request, response) => {
+    const answer = { response, closed: false };
+    request.resume().socket.on("close", () => answer.closed = true);
+    response.writeHead(200, { "content-length": 500 * MIB }).write("start\n\n");
+    answers.push(answer);
+  }));
+  await using rig = await startRig({ fields: { upstream: upstream.url } });
+  const reasons = () => rig.gateway.logs().flatMap(({ reason }) => reason ?? []);
+
+  async function begin() {
+    const reader = readerOf(await rig.open());
+    assertEquals(await reader.next(), "start\n\n");
+    return [reader, answers.at(-1)];
+  }
+
+  await t.step("is taken no faster than its caller reads, and ends when that leaves", async () => {
+    const [reader, answer] = await begin();
+    const piece = new Uint8Array(MIB);
+    let written = 0;
+    const write = () => answer.response.write(piece, (error) => error || ++written > 99 || write());
+    write();
+    await sleep(500);
+    assert(written < 50, `${written} MiB were taken`);
+    await reader.cancel();
+    await until(() => answer.closed, "the cancellation");
+  });
+
+  await t.step("is a line in the log when the tool server cuts it", async () => {
+    const [reader, answer] = await begin();
+    answer.response.socket.destroy();
+    assertEquals(await reader.next().catch(() => "cut"), "cut");
+    await until(() => reasons().length > 0, "the log line");
+    assertEquals(reasons(), ["answer broke off"]);
+  });
+
+  await t.step("ends when its key is removed, with no output but the log", async () => {
+    const [reader, answer] = await begin();
+    const { stderr } = rig.gateway;
+    rig.config.routes[0].api_keys = [];
+    rig.gateway.reload(rig.config);
+    assertEquals(await reader.next().catch(() => "cut"), "cut");
+    await until(() => answer.closed && reasons().length > 1, "the cancellation");
+    assertEquals([reasons(), rig.gateway.stderr], [["answer broke off", "access revoked"], stderr]);
+  });
+});
