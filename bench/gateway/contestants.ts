@@ -1,4 +1,5 @@
 import { createRegistration } from "../../mcp/config/registration.ts";
+import type { RouteConfig } from "../../mcp/config/types.ts";
 import { sha256 } from "../../mcp/tokens/gateway_keys.ts";
 import { realmEndpoint } from "../../mcp/tokens/realm.ts";
 import { SMALL_CALL } from "./bodies.ts";
@@ -21,11 +22,6 @@ export interface Contestant extends Running {
   tokenHeader: "x-auth-token" | "authorization";
 }
 
-function gatehouse(runtime: string[], route: object): Promise<Running> {
-  const path = scratch("gateway.json", JSON.stringify({ routes: [route] }));
-  return start([...runtime, here("../../mcp/main.ts"), path]);
-}
-
 const keys = [{ name: "bench", sha256: await sha256(facts.key) }];
 const ROUTE = createRegistration({ ...facts, keys });
 
@@ -44,6 +40,15 @@ const PEOPLE_ROUTE = {
   tools: { allow: [], groups: { "default-roles-main": ["echo"] } },
   requests_per_minute: 1e8,
 };
+
+/** Starts our own gateway, by default on Bun and with a plain route. */
+export async function gatehouse(
+  { runtime = BUN, route = ROUTE as RouteConfig, settings = {} } = {},
+): Promise<Contestant> {
+  const path = scratch("gateway.json", JSON.stringify({ routes: [route] }));
+  const running = await start([...runtime, here("../../mcp/main.ts"), path], settings);
+  return { ...running, tokenHeader: route.people ? "authorization" : "x-auth-token" };
+}
 
 function haproxy(): Promise<Running> {
   return start(["haproxy", "-db", "-f", here("peers/haproxy.cfg")], {
@@ -70,14 +75,11 @@ async function withKey(starting: Promise<Running>): Promise<Contestant> {
 
 /** How to start each gateway. */
 export const CONTESTANTS: Record<string, () => Promise<Contestant>> = {
-  "Bun": () => withKey(gatehouse(BUN, ROUTE)),
-  "Bun, tool rules": () => withKey(gatehouse(BUN, { ...ROUTE, tools: { allow: ["echo"] } })),
-  "Bun, people": async () => ({
-    ...await gatehouse(BUN, PEOPLE_ROUTE),
-    tokenHeader: "authorization",
-  }),
-  "Bun, guard": () => withKey(gatehouse(BUN, { ...ROUTE, guard: {} })),
-  "Deno": () => withKey(gatehouse(DENO, ROUTE)),
+  "Bun": () => gatehouse(),
+  "Bun, tool rules": () => gatehouse({ route: { ...ROUTE, tools: { allow: ["echo"] } } }),
+  "Bun, people": () => gatehouse({ route: PEOPLE_ROUTE }),
+  "Bun, guard": () => gatehouse({ route: { ...ROUTE, guard: {} } }),
+  "Deno": () => gatehouse({ runtime: DENO }),
   "HAProxy": () => withKey(haproxy()),
   "Fastify": () => withKey(fastify()),
 };

@@ -4,9 +4,8 @@
 //   bun run bench/monitoring/run.ts
 import process from "node:process";
 import { tuneBunForServing } from "../../runtime/bun_settings.ts";
-import { createRegistration } from "../../mcp/config/registration.ts";
-import { sha256 } from "../../mcp/tokens/gateway_keys.ts";
 import { serve } from "../../runtime/serve.ts";
+import { SMALL_CALL } from "../gateway/bodies.ts";
 import { cpuSeconds, markdownTable, median, residentMegabytes } from "../measure.ts";
 import type { Running } from "../processes.ts";
 
@@ -15,7 +14,7 @@ tuneBunForServing();
 const { gatehouse } = await import("../chat/contestants.ts");
 const { runWave } = await import("../chat/load.ts");
 const { calls } = await import("../gateway/loads.ts");
-const { BUN, facts, here, scratch, start } = await import("../gateway/stage.ts");
+const { gatehouse: startGateway } = await import("../gateway/contestants.ts");
 
 const WARM_UP_ROUNDS = 2;
 const ROUNDS = 5;
@@ -72,17 +71,10 @@ const turns = await compare("Turn", (settings) => gatehouse("Bun", { settings })
   return WAVES_PER_ROUND * WAVE.streams;
 });
 
-const keys = [{ name: "bench", sha256: await sha256(facts.key) }];
-const config = { routes: [createRegistration({ ...facts, keys })] };
-const command = [
-  ...BUN,
-  here("../../mcp/main.ts"),
-  scratch("gateway.json", JSON.stringify(config)),
-];
-const smallCalls = await calls(32, 200, "hello");
+const smallCalls = await calls(32, 200, SMALL_CALL);
 const relayed = await compare(
   "Gateway call",
-  (settings) => start(command, settings),
+  (settings) => startGateway({ settings }),
   async (gateway) => (await smallCalls(gateway, 1)).count,
 );
 
