@@ -114,19 +114,19 @@ browserTest("an answer's Markdown", startChat, {
     await becomes(() => answer.locator("[tabindex]").evaluate((box) => box.scrollLeft > 0), true);
   },
 
-  async "typesets no formula of over 4,000 characters"(context) {
+  async "typesets no formula of over 4,000 characters or 500 macros"(context) {
     const long = `$$${"x+".repeat(2000)}x$$`;
-    const { answer } = await shown(context, `${long}\n\n$$y$$`, {}, 5000);
+    const macros = `$$${"\\iff".repeat(501)}$$`;
+    const { answer } = await shown(context, `${long}\n\n${macros}\n\n$$y$$`, {}, 5000);
     await answer.locator("math", { hasText: "y" }).waitFor();
     assertEquals(await answer.locator("math").count(), 1);
-    assertStringIncludes(await answer.innerText(), long);
+    for (const source of [long, macros]) assertStringIncludes(await answer.innerText(), source);
   },
 
   async "lets no formula link, style the page, or grow without limit"(context) {
     const refused = String.raw`\href{https://a.example}{x} \url{https://a.example} \ref{app}
       \includegraphics{/a.png} \style{position:fixed}{x} \class{scrim}{x} \def\a{\a\a}\a
       \begin{alignat}{99999999}x\end{alignat} \frac{x} \cancelto{0}{y}
-      ${"\\iff".repeat(501)}
       ${"\\llap{".repeat(30)}x${"}".repeat(30)}
       \begin{matrix}${"&".repeat(200)}${"\\\\".repeat(200)}\end{matrix}`.split(/\s+/).map((tex) =>
       `$$${tex}$$`

@@ -146,6 +146,16 @@ browserTest("signing in", () => startChatWithSso(ACCOUNTS, { OIDC_REQUIRED_ROLE:
     await showsAnswers(page, "not lost");
   },
 
+  async "a tab in view notices the end of its login within a minute"({ chat, signedIn }) {
+    const user = await chat.signIn();
+    const page = await signedIn(user);
+    await page.clock.install();
+    await page.reload({ waitUntil: "networkidle" });
+    await user.call("POST", "/api/auth/logout");
+    await page.clock.fastForward(60_000);
+    await sees(page, "You were signed out");
+  },
+
   async "a draft outlasts the end of a login, and goes once it is replaced"({ chat, signedIn }) {
     const user = await chat.signIn();
     const page = await signedIn(user);

@@ -1,11 +1,15 @@
 import { assert, assertEquals } from "@std/assert";
 import { paused } from "../../../demo/stand_ins/model.ts";
+import { finishesWithin } from "../../../runtime/timing.ts";
 import { addAccount, editAccount } from "../../../server/auth/accounts.ts";
+import { createFirstAdmin } from "../../../server/auth/first_admin.ts";
 import { createPasswordCheck } from "../../../server/auth/password_check.ts";
+import { openDatabase } from "../../../server/store/database/database.ts";
 import { asOperator } from "../../support/acting.ts";
 import { addLocalUser, PASSWORD } from "../../support/chat.ts";
 import { createFakeClock } from "../../support/fake_clock.ts";
 import { createWorld } from "../../support/in_process.ts";
+import { temporaryFolder } from "../../support/process.ts";
 
 /** Notes the rounds of each hash, and the most that were computed at once. */
 function watchHashing() {
@@ -20,6 +24,17 @@ function watchHashing() {
   };
   return seen;
 }
+
+Deno.test("each new database gets a random password for admin", async () => {
+  const passwords = new Set();
+  for (const _ of [1, 2]) {
+    using folder = temporaryFolder();
+    const database = await openDatabase({ url: `file:${folder.path}/chat.db` });
+    await createFirstAdmin(asOperator(database), () => {}).finally(database.close);
+    passwords.add(Deno.readTextFileSync(`${folder.path}/admin-password`).trim());
+  }
+  assertEquals([...passwords].map(({ length }) => length), [24, 24]);
+});
 
 Deno.test("checking passwords", async (t) => {
   await using world = await createWorld();
@@ -69,7 +84,8 @@ Deno.test("a login's end closes its streams at once here, and a second later els
   const far = await (await elsewhere.as(user).begin("Hi")).reach("Wait");
 
   await user.call("POST", "/api/auth/logout");
-  assertEquals((await near.end()).done, undefined);
+  assert(await finishesWithin(near.end(), 20_000));
   clock.advance(1_000);
-  assertEquals((await far.end()).done, undefined);
+  assert(await finishesWithin(far.end(), 20_000));
+  assertEquals([near.done, far.done], [undefined, undefined]);
 });
