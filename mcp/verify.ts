@@ -1,5 +1,5 @@
 import { systemClock } from "../runtime/clock.ts";
-import type { Log } from "../runtime/log.ts";
+import { formatLine, type Log } from "../runtime/log.ts";
 import { createFetch } from "../runtime/outgoing/connections.ts";
 import { challenge, Denial, keysUnavailable } from "./denial.ts";
 import { requestIdIn } from "./request_id.ts";
@@ -83,5 +83,4 @@ function denialFor({ kind, reason }: TokenFault, scope: string): Denial {
   }
 }
 
-const logToConsole: Log = (level, message, fields) =>
-  console.error(JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }));
+const logToConsole: Log = (...event) => console.error(formatLine(...event).trimEnd());

@@ -71,7 +71,8 @@ export function createLog(write: (bytes: Uint8Array) => Promise<number>): LogWri
   return { log, flush, droppedLines: () => dropped };
 }
 
-function formatLine(...[level, message, fields]: Parameters<Log>): string {
+/** One event as a line of JSON. */
+export function formatLine(...[level, message, fields]: Parameters<Log>): string {
   // The fields are written apart, because copying them into one object costs as much again.
   const start = `{"time":"${timestamp()}","level":"${level}","message":${JSON.stringify(message)}`;
   const rest = JSON.stringify(fields ?? {}).slice(1);

@@ -1,10 +1,10 @@
+import type { RateLimit } from "../../runtime/rate_limit.ts";
 import { accessRevoked, Denial, keysUnavailable } from "../denial.ts";
 import type { TokenFault } from "../tokens/claim_rules.ts";
 import { KEY_HEADER } from "../tokens/gateway_keys.ts";
 import type { Caller, RequestContext } from "./context.ts";
 import { routeChallenge } from "./metadata.ts";
 import { checkOrigin } from "./origins.ts";
-import type { RateLimit } from "../../runtime/rate_limit.ts";
 import { isRevoked } from "./revocation.ts";
 import type { Route } from "./routes.ts";
 

@@ -48,7 +48,7 @@ export function isRevoked({ route, keyDigest, identity }: Caller, table: RouteTa
   const current = table.routes.get(route.name);
   if (current === route) return false;
   if (!current) return true;
-  const hasEntry = keyDigest ? current.keyDigests.has(keyDigest) : current.forPeople;
-  if (!hasEntry) return true;
+  const mayEnter = keyDigest ? current.keyDigests.has(keyDigest) : current.forPeople;
+  if (!mayEnter) return true;
   return findClaimFault(identity.claims, current.policy) !== undefined;
 }

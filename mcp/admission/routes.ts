@@ -1,4 +1,10 @@
 import type { Environment } from "../../runtime/environment.ts";
+import {
+  createPersonalLimits,
+  createRateLimit,
+  type PersonalLimits,
+  type RateLimit,
+} from "../../runtime/rate_limit.ts";
 import { readSecretSource } from "../../runtime/secret_source.ts";
 import { SettingError } from "../../runtime/settings.ts";
 import type { GuardOptions } from "../../sdk/guard/options.ts";
@@ -12,12 +18,6 @@ import type { ClaimPolicy } from "../tokens/claim_rules.ts";
 import { createKeyFinder } from "../tokens/gateway_keys.ts";
 import type { KeyDependencies } from "../tokens/signing_keys.ts";
 import { createToolAccess, type ToolAccess } from "../tools/access.ts";
-import {
-  createPersonalLimits,
-  createRateLimit,
-  type PersonalLimits,
-  type RateLimit,
-} from "../../runtime/rate_limit.ts";
 
 const DEFAULT_MAX_BODY_BYTES = 4 * 1024 * 1024;
 const DEFAULT_TIMEOUT_SECONDS = 120;
@@ -137,7 +137,7 @@ function createRoute(
       ? carryOver(`people's rates ${perMinute} ${name}`, () => createPersonalLimits(perMinute))
       : undefined,
     toolAccess: tools && createToolAccess(tools),
-    guard: guard && onFirstUse(guard),
+    guard: guard && guardOnFirstUse(guard),
     maxBodyBytes: registration.max_body_bytes ?? DEFAULT_MAX_BODY_BYTES,
     timeoutMs: (registration.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
   };
@@ -156,8 +156,8 @@ function readUpstreamAuth(
   return { header: route.upstream_auth.header.toLowerCase(), value };
 }
 
-/** A guard that cannot be made closes its route. */
-function onFirstUse(options: GuardOptions): () => Promise<RouteGuard> {
+/** Makes the guard at its route's first request. If that fails, every request gets a 500. */
+function guardOnFirstUse(options: GuardOptions): () => Promise<RouteGuard> {
   let guard: Promise<RouteGuard> | undefined;
   return () =>
     guard ??= loadGuard(options).catch((error) => {

@@ -5,7 +5,7 @@ import { flag, readSecretFile, readSetting, SettingError } from "../../runtime/s
 import { parseConfig } from "../config/parse.ts";
 import type { GatewayConfig } from "../config/types.ts";
 import { loadGuard } from "../guard/load.ts";
-import { membersOf } from "../tools/json_members.ts";
+import { membersOf } from "../json/members.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_NESTING = 16;

@@ -36,7 +36,7 @@ gatehouse-gateway check [FILE] --token-file PATH --tool NAME
   --arguments JSON           the tool's arguments; default: {}
   --route WORKSPACE/STACK    needed when FILE has several
   --url URL                  the gateway; default: public_url, or http://127.0.0.1:8001
-  --token-url URL            default: found by discovery
+  --token-url URL            the token endpoint of the route's issuer; default: found by discovery
   --expect-tools TOOL,...    fails unless exactly these are listed
   --baseline PATH            fails unless the tools are those in this earlier evidence
   --other-route WORKSPACE/STACK, --other-key-file PATH, --other-client-secret-file PATH

@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { GROUP_NAME, MAX_GROUP_LENGTH, normalizeGroup } from "../../runtime/groups.ts";
 import { guardOptionsSchema } from "../../sdk/guard/options.ts";
+import { isObject } from "../json/values.ts";
 import { isSetByGateway } from "../relay/headers.ts";
 import { valuesOf } from "../tokens/claim_rules.ts";
 import { realmUrl, scopeList } from "../tokens/realm.ts";
-import { isObject } from "../tools/messages.ts";
 import { keyName, list, object, text, url, wholeNumber } from "./fields.ts";
 import { jwtValidation } from "./jwt_validation.ts";
 import type { RouteConfig } from "./types.ts";

@@ -1,4 +1,4 @@
-import { closingQuote } from "../tools/json_members.ts";
+import { closingQuote } from "../json/members.ts";
 
 /** A name, string or number in a JSON-RPC body that may hold someone's data. */
 export interface JsonText {

@@ -1,8 +1,9 @@
 // This module is imported on first use, so that a gateway without `guard` never loads its rules.
 import { createGuard, type Guard, type GuardOptions } from "../../sdk/guard/mod.ts";
 import { answerTooLarge, Denial } from "../denial.ts";
+import { isObject, parseExactly, parseJson } from "../json/values.ts";
+import type { RpcBody } from "../tools/messages.ts";
 import { decodeHeader, encodeHeader } from "../tools/mirrored_headers.ts";
-import { isObject, parseExactly, parseJson, type RpcBody } from "../tools/messages.ts";
 import { MAX_TEXTS } from "./json_texts.ts";
 import { findMask, type MaskedJson, maskJson } from "./mask_json.ts";
 
@@ -18,7 +19,7 @@ type Reporter = (report: GuardReport) => void;
 
 /** The guard of one route. */
 export interface RouteGuard {
-  /** A JSON-RPC request and its headers, masked. Throws a `Denial` if it holds a blocked value or a mask. */
+  /** A request and its headers, masked. Throws a `Denial` if it holds a blocked value or a mask. */
   request(
     rpc: RpcBody,
     headers: Record<string, string>,
@@ -70,7 +71,7 @@ export async function createRouteGuard(options: GuardOptions): Promise<RouteGuar
   };
 }
 
-/** A client that writes back what it has read would store the mask over the real value. */
+/** Throws at a mask: a client that writes back what it has read would store it over the value. */
 function refuseMask(guard: Guard, text: string): void {
   const mask = findMask(guard, text);
   if (!mask) return;
@@ -101,7 +102,10 @@ function maskMirrors(
   );
 }
 
-/** A server's own request or notification goes on masked: without it, a call might never end. */
+/**
+ * Turns each result that holds a blocked value into an error. A server's own request or notification
+ * goes on masked: without it, a call might never end.
+ */
 function withhold(json: string, blocked: MaskedJson["findings"]): string {
   const parsed = parseExactly(json);
   const byMessage = Map.groupBy(blocked, ({ message }) => message);

@@ -17,7 +17,9 @@ export interface Outgoing {
   body: BodyInit | null;
   /** Whether the tool server may get it twice without harm. */
   repeatable: boolean;
+  /** Whether the response may hold a list of tools, which tool rules have to filter. */
   mayListTools: boolean;
+  /** Whether it only waits for notifications. */
   listens: boolean;
 }
 
@@ -49,7 +51,8 @@ export function withBody(
   const { route: { maxBodyBytes, toolAccess }, identity } = caller;
   // A reload may have lowered the limit since the body was read.
   if (bytes.length > maxBodyBytes) throw bodyTooLarge(maxBodyBytes);
-  // Without rules, a body that makes no sense is the tool server's to refuse, in its own words.
+  // Without rules or a guard, the body is read only for the log and the limit on batches. If it
+  // makes no sense, the tool server refuses it in its own words.
   const rpc = parseRpcBody(toolAccess || guarding ? bytes : outlineOf(bytes));
   const messages = rpc?.messages ?? [];
   if (messages.length > MAX_BATCH_SIZE) {
@@ -74,7 +77,7 @@ export function withBody(
   };
 }
 
-/** A GET or a DELETE. */
+/** What is sent for a GET or a DELETE. */
 export function withoutBody(context: RequestContext, caller: Caller): Outgoing {
   return {
     headers: headersForToolServer(context, caller),

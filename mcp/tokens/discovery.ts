@@ -49,7 +49,7 @@ export async function discoverEndpoint(
   return url;
 }
 
-/** The same; or Keycloak's path, as a proxy may expose that but no discovery document. */
+/** An endpoint by discovery, or else at Keycloak's path, which may be all that a proxy exposes. */
 export function findEndpoint(
   issuer: string,
   name: Endpoint,

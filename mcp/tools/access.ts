@@ -9,7 +9,7 @@ export interface ToolAccess {
   isPersonal: boolean;
 }
 
-/** A caller has the tools in `allow` and those of their groups, so a misspelt name opens nothing. */
+/** Gives a caller the tools in `allow` and those of their groups, and no others. */
 export function createToolAccess({ allow, groups = {} }: ToolRulesConfig): ToolAccess {
   const open = new Set(allow);
   const grants = Object.entries(groups)

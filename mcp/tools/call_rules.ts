@@ -1,5 +1,5 @@
 import { Denial } from "../denial.ts";
-import { membersOf } from "./json_members.ts";
+import { membersOf } from "../json/members.ts";
 import type { RpcBody, RpcMessage } from "./messages.ts";
 import { decodeHeader } from "./mirrored_headers.ts";
 

@@ -1,5 +1,5 @@
+import { isObject, parseExactly, parseJson } from "../json/values.ts";
 import type { ToolAccess } from "./access.ts";
-import { isObject, parseExactly, parseJson } from "./messages.ts";
 
 interface ToolList {
   tools: unknown[];

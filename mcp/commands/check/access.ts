@@ -1,8 +1,8 @@
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import type { LogFields } from "../../../runtime/log.ts";
 import { VERSION } from "../../../runtime/version.ts";
+import { isObject } from "../../json/values.ts";
 import { sha256 } from "../../tokens/gateway_keys.ts";
-import { isObject } from "../../tools/messages.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { type Evidence, fetchNoting, STEP_TIMEOUT_MS, StepFailure } from "./evidence.ts";
 import type { Plan, ToolList } from "./plan.ts";

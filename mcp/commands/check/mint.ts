@@ -17,7 +17,9 @@ export async function obtainToken(
   facts.issuer = issuer;
   if ("token" in login) return login.token;
   facts.clientId = login.clientId;
-  const tokenUrl = plan.tokenUrl ?? await findEndpoint(issuer, "token_endpoint", plan);
+  // The other route may have another issuer, whose client's secret must not go to this one's.
+  const given = issuer === plan.own.rules.issuer ? plan.tokenUrl : undefined;
+  const tokenUrl = given ?? await findEndpoint(issuer, "token_endpoint", plan);
   const server = { issuer, token_endpoint: tokenUrl };
   const client = { client_id: login.clientId };
 

@@ -5,9 +5,9 @@ import type { ProgramEnvironment } from "../../../runtime/program_environment.ts
 import { httpUrl, readSetting, SettingError } from "../../../runtime/settings.ts";
 import { type TokenRules, tokenRulesOf } from "../../config/token_rules.ts";
 import { type GatewayConfig, type RouteConfig, routeName } from "../../config/types.ts";
+import { isObject, parseJson } from "../../json/values.ts";
 import { valuesOf } from "../../tokens/claim_rules.ts";
 import { realmUrl } from "../../tokens/realm.ts";
-import { isObject } from "../../tools/messages.ts";
 import {
   allowsInsecureHttp,
   configPath,
@@ -40,7 +40,7 @@ export interface Plan {
   fetch: typeof fetch;
   allowInsecureHttp: boolean;
   gatewayUrl: string;
-  /** Absent: where the issuer says. */
+  /** The token endpoint of `own`'s issuer. Absent: where that issuer says. */
   tokenUrl: string | undefined;
   own: StackCredentials;
   /** A second stack, whose credentials must not open the first one's route, nor the reverse. */
@@ -176,8 +176,8 @@ function findRoute({ routes }: GatewayConfig, name: string | undefined, option: 
 }
 
 function readArguments(json: string): Record<string, unknown> {
-  const result = v.safeParse(v.pipe(v.string(), v.parseJson()), json);
-  if (result.success && isObject(result.output)) return result.output;
+  const parsed = parseJson(json);
+  if (isObject(parsed)) return parsed;
   throw new SettingError(`--arguments must be a JSON object, such as '{"text":"hello"}'`);
 }
 

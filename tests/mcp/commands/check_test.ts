@@ -29,10 +29,10 @@ Deno.test("check", async (t) => {
   });
 
   /** Checks the chat route, with `fields`, on a gateway of its own. No output may hold a secret. */
-  async function check(options = "", fields = {}) {
+  async function check(options = "", fields = {}, otherRoute = agentRoute) {
     const facts = { upstream: `${chat.url}/mcp`, key: secrets["chat.key"], ...fields };
     await using gateway = await startGateway({
-      routes: [await registration(realm, facts), agentRoute],
+      routes: [await registration(realm, facts), otherRoute],
     });
     const command = `check ${gateway.configPath} --url ${gateway.url} --route ws-1/chat
       --key-file chat.key --client-secret-file - --tool echo --arguments {"text":"personal"} ${options}`;
@@ -75,6 +75,20 @@ Deno.test("check", async (t) => {
     );
     assertEquals([failed, skipped, Object.keys(passed).length], [{}, {}, 38]);
     save("baseline.json", JSON.stringify(evidence));
+  });
+
+  await t.step("sends --token-url no secret of a client at another issuer", async () => {
+    await using second = await startStacksRealm();
+    save("second.secret", second.clients[1].secret);
+    const facts = { stack: "agent-gateway", upstream: agentRoute.upstream };
+    const otherRoute = await registration(second, { ...facts, key: secrets["agent.key"] });
+    const { failed } = await check(
+      `--token-url ${realm.tokenUrl} --skip-direct --other-route ws-1/agent-gateway
+      --other-key-file agent.key --other-client-secret-file second.secret`,
+      {},
+      otherRoute,
+    );
+    assertEquals(failed, {});
   });
 
   await t.step("passes in the stateless revision, and says what it skipped", async () => {

@@ -1,7 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { createParser } from "eventsource-parser";
 import fc from "fast-check";
-import { membersOf } from "../../../mcp/tools/json_members.ts";
+import { membersOf } from "../../../mcp/json/members.ts";
 import { rewriteEvents } from "../../../mcp/relay/rewrite.ts";
 import { until } from "../../support/process.ts";
 import { callOf, eventStream, readerOf, rpc, startRig } from "../rig.ts";
