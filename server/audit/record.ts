@@ -39,7 +39,7 @@ const BATCH_SIZE = 500;
  * Without a `log`, as in a command, the lines are left for a server to write.
  */
 export function openRecord(database: Database, log?: Log): AuditRecord {
-  const catchUp = gather<void>({ spacingMs: 0, clock: database.clock, queue: pLimit(1) }, seal);
+  const catchUp = gather<void>({ clock: database.clock, queue: pLimit(1) }, seal);
 
   async function seal(): Promise<void> {
     while (await sealBatch());

@@ -72,8 +72,8 @@ export function startLoginWatch(
 
   return {
     async callerOf(request) {
-      const tokenHash = await tokenHashOf(request);
-      return tokenHash ? lookUp(tokenHash) : undefined;
+      const tokenHash = tokenHashOf(request);
+      return tokenHash ? await lookUp(tokenHash) : undefined;
     },
     lookUp,
     accessTokenOf: (caller) =>

@@ -13,11 +13,11 @@ export async function startLogin(
   lifeMs = LOGIN_LIFE_MS,
 ): Promise<string | undefined> {
   const token = randomToken();
-  return await insertLogin(acting, grant, await digest(token), lifeMs) ? token : undefined;
+  return await insertLogin(acting, grant, digest(token), lifeMs) ? token : undefined;
 }
 
 /** The hash of the token in a request's cookie, by which its login is stored. */
-export async function tokenHashOf(request: Request): Promise<string | undefined> {
+export function tokenHashOf(request: Request): string | undefined {
   const token = readCookie(request, "chat_session");
-  return token && await digest(token);
+  return token && digest(token);
 }

@@ -52,7 +52,7 @@ export function createPasswordCheck(database: Database): PasswordCheck {
     const credentials = await findCredentials(database, attempt.username);
     const userId = credentials?.id;
     const passwordHash = credentials?.passwordHash ?? DECOY_HASH;
-    const buckets = await bucketsOf(attempt, credentials?.passwordHash ?? randomToken());
+    const buckets = bucketsOf(attempt, credentials?.passwordHash ?? randomToken());
 
     async function refuseIfLocked(): Promise<Outcome | undefined> {
       const retryAfterSeconds = Math.ceil(await lockedForMs(database, buckets) / 1000);
@@ -64,7 +64,7 @@ export function createPasswordCheck(database: Database): PasswordCheck {
     async function verify(): Promise<Outcome> {
       const isRight = await verifyPassword(attempt.password, passwordHash);
       if (isRight && credentials && !credentials.disabled) {
-        const deviceToken = await signDevice(randomToken(12), passwordHash);
+        const deviceToken = signDevice(randomToken(12), passwordHash);
         return { grant: { userId: credentials.id, passwordHash }, deviceToken };
       }
       await countFailure(database, buckets);
@@ -92,23 +92,23 @@ function watchClock(clock: Clock): () => boolean {
   };
 }
 
-async function bucketsOf(attempt: Attempt, passwordHash: string): Promise<Bucket[]> {
+function bucketsOf(attempt: Attempt, passwordHash: string): Bucket[] {
   const { username, address, deviceToken = "" } = attempt;
   const [device = ""] = deviceToken.split(".");
-  if (await digest(deviceToken) === await digest(await signDevice(device, passwordHash))) {
+  if (digest(deviceToken) === digest(signDevice(device, passwordHash))) {
     return [{ key: `device ${device}`, limit: FAILURES_PER_NAME }];
   }
   const network = networkOf(address);
   return [
     // Hashed, because people type passwords into the name field.
-    { key: await digest(`${network} ${foldName(username)}`), limit: FAILURES_PER_NAME },
-    { key: await digest(network), limit: FAILURES_PER_ADDRESS },
+    { key: digest(`${network} ${foldName(username)}`), limit: FAILURES_PER_NAME },
+    { key: digest(network), limit: FAILURES_PER_ADDRESS },
   ];
 }
 
 /** The password's hash is the key: secret, known to every replica, and new with each password. */
-async function signDevice(device: string, passwordHash: string): Promise<string> {
-  return `${device}.${await digest(`${passwordHash} ${await digest(device)}`)}`;
+function signDevice(device: string, passwordHash: string): string {
+  return `${device}.${digest(`${passwordHash} ${digest(device)}`)}`;
 }
 
 /** An IPv4 address, or the /64 of an IPv6 one, all of which one household has. */

@@ -15,7 +15,7 @@ export function hashPassword(password: string): Promise<string> {
 export async function verifyPassword(password: string, hash: string): Promise<boolean> {
   const [, rounds, salt = ""] = hash.split("$");
   // Comparing digests shows nothing, by its timing, of the values themselves.
-  return await digest(await derive(password, Number(rounds), salt)) === await digest(hash);
+  return digest(await derive(password, Number(rounds), salt)) === digest(hash);
 }
 
 async function derive(password: string, iterations: number, salt: string): Promise<string> {

@@ -1,3 +1,4 @@
+import { sha256 } from "../../runtime/hash.ts";
 import { toBase64Url } from "../text.ts";
 
 /** An unguessable text. */
@@ -6,6 +7,6 @@ export function randomToken(bytes = 32): string {
 }
 
 /** The SHA-256 of a text. */
-export async function digest(text: string): Promise<string> {
-  return toBase64Url(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
+export function digest(text: string): string {
+  return sha256(text, "base64url");
 }

@@ -1,6 +1,7 @@
 import { knownLength } from "../../runtime/body.ts";
 import type { Handler } from "../../runtime/serve.ts";
 import { reasonOf, Refusal } from "../errors.ts";
+import { createPace, TURN_STEPS } from "../gather.ts";
 import { StorageError } from "../store/database/database.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { errorReply } from "../v1/errors.ts";
@@ -38,6 +39,7 @@ const TAKE_QUESTIONS: RouteName[] = [
   "POST /api/conversations/:id/turns",
   "POST /api/guard/preview",
 ];
+const BEGIN_TURNS: RouteName[] = ["POST /api/chat", "POST /api/conversations/:id/turns"];
 /** It reads its own body, once it knows the caller and has room. */
 const TAKES_BYTES: RouteName = "POST /api/files";
 
@@ -79,7 +81,9 @@ export async function createApp(
 ): Promise<Handler> {
   const { baseUrl, config, log } = services;
   const findRoute = await createRouter(Object.keys(ROUTES) as RouteName[]);
-  const findV1Route = createV1Routes(services);
+  // Turns that go on together share their reads, their commit and the processor's caches.
+  const nextStep = createPace(TURN_STEPS);
+  const findV1Route = createV1Routes(services, nextStep);
   const servePage = createPage();
   const requests = metrics.counter("chat_requests_total", "API requests, by route and status.", [
     "route",
@@ -100,6 +104,7 @@ export async function createApp(
         ? await readText(request, await bodyLimit(match.name, request, services), services.draining)
         : "";
       const call = { request, url, body, requestId, ...match.params, address };
+      if (BEGIN_TURNS.includes(match.name)) await nextStep();
       return ROUTES[match.name]!(call, services);
     });
   }

@@ -30,8 +30,6 @@ interface Stream {
   tend(now: number): void;
 }
 
-/** Writing costs far more than a token does, so all streams are written together, this often. */
-const FLUSH_INTERVAL_MS = 40;
 /** A quiet stream gets a comment this often, well before proxies would close it. */
 const HEARTBEAT_MS = 5_000;
 const TEND_INTERVAL_MS = 1_000;
@@ -58,7 +56,6 @@ export function createEventStreams(
   const open = new Set<Stream>();
   const openByUser = new Map<number, number>();
   const due = new Set<Stream>();
-  let cancelFlush: (() => void) | undefined;
   let cancelTending = clock.after(TEND_INTERVAL_MS, tendAll);
 
   function tendAll(): void {
@@ -67,13 +64,15 @@ export function createEventStreams(
     for (const stream of open) stream.tend(now);
   }
 
+  /** Waits a microtask, so that the changes which one step makes to a feed share a write. */
   function flushSoon(stream: Stream): void {
+    if (due.size === 0) queueMicrotask(flushDue);
     due.add(stream);
-    cancelFlush ??= clock.after(FLUSH_INTERVAL_MS, () => {
-      cancelFlush = undefined;
-      for (const stream of due) stream.flush();
-      due.clear();
-    });
+  }
+
+  function flushDue(): void {
+    for (const stream of due) stream.flush();
+    due.clear();
   }
 
   function count(user: number, change: number): void {
@@ -85,7 +84,6 @@ export function createEventStreams(
   function respond(feed: Feed, caller: Caller, onHangUp?: () => void): Response {
     let controller: ReadableStreamDefaultController<Uint8Array>;
     let sentAt = 0;
-    let hasSentEntries = false;
     let waitsForReader = false;
 
     const stream: Stream = {
@@ -95,7 +93,6 @@ export function createEventStreams(
         waitsForReader = controller.desiredSize! <= 0;
         if (waitsForReader) return;
         const frames = feed.take(WRITE_LENGTH);
-        hasSentEntries ||= frames !== "";
         waitsForReader = feed.hasMore();
         const isOver = !waitsForReader && feed.isComplete();
         if (isOver) release();
@@ -108,13 +105,7 @@ export function createEventStreams(
       },
     };
     const unwatch = logins.watch(caller, cutOff);
-
-    function onChange(): void {
-      // Tokens that come this slowly would each get a write of their own anyway, so they do not wait.
-      const isSlow = clock.elapsed() - sentAt > FLUSH_INTERVAL_MS;
-      if (!hasSentEntries || isSlow || feed.isComplete()) stream.flush();
-      else flushSoon(stream);
-    }
+    const onChange = () => flushSoon(stream);
 
     function send(frames: string): void {
       if (!frames) return;
@@ -161,9 +152,6 @@ export function createEventStreams(
     open: (log, caller, { framing, after, onHangUp }) =>
       respond(feedOf(log, framing, after), caller, onHangUp),
     send: respond,
-    close() {
-      cancelTending();
-      cancelFlush?.();
-    },
+    close: () => cancelTending(),
   };
 }

@@ -42,6 +42,7 @@ export abstract class ChunkStream {
   done = false;
   protected finishReason = "";
 
+  #received = "";
   #partialLine = "";
   readonly #decoder = new TextDecoder();
   readonly #parser: EventSourceParser = createParser({
@@ -54,9 +55,15 @@ export abstract class ChunkStream {
     },
   });
 
-  /** Takes the next bytes of the body. Throws when they report an error or make no sense. */
-  push(bytes: Uint8Array): void {
-    const received = this.#decoder.decode(bytes, { stream: true });
+  /** Keeps the next bytes of the body, and says how much text now waits to be parsed. */
+  receive(bytes: Uint8Array): number {
+    return (this.#received += this.#decoder.decode(bytes, { stream: true })).length;
+  }
+
+  /** Parses what waits. Throws when it reports an error or makes no sense. */
+  parse(): void {
+    const received = this.#received;
+    this.#received = "";
     // Whole lines only: the parser skips an unknown field, `error` too, that arrives in parts.
     const end = Math.max(received.lastIndexOf("\n"), received.lastIndexOf("\r")) + 1;
     const lines = end ? this.#partialLine + received.slice(0, end) : "";

@@ -65,6 +65,6 @@ export function isPriced({ price, fallback }: Model): boolean {
 export function failingModel(error: Error): Model {
   const fail = () => Promise.reject(error);
   const patience = { firstTokenMs: 1_000, stallMs: 1_000 };
-  const provider = { id: "", patience, send: fail, list: fail };
+  const provider = { id: "", patience, pace: () => Promise.resolve(), send: fail, list: fail };
   return { id: "", name: "", label: "", contextTokens: 1e6, images: true, tools: false, provider };
 }

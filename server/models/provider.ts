@@ -3,6 +3,7 @@ import { describeFetchError } from "../../runtime/outgoing/failures.ts";
 import { repeatIfDropped } from "../../runtime/outgoing/repeat.ts";
 import { finishesWithin } from "../../runtime/timing.ts";
 import { createTokenSource, TokenError, type TokenSourceOptions } from "../../sdk/token_source.ts";
+import { createPace, type Pace, type Spacing } from "../gather.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { withToken } from "../with_token.ts";
 import { InferenceError } from "./failure.ts";
@@ -36,6 +37,8 @@ export interface ModelProvider {
   id: string;
   /** How long it may be silent. Whoever calls `send` keeps the time. */
   patience: Patience;
+  /** The steps at which the tokens of all its replies are passed on. */
+  pace: Pace;
   /**
    * Posts a request, streamed or not, and gives the successful response. It waits out a short rate
    * limit, and leaves out `stream_options` for a model that refuses them. It throws an
@@ -46,6 +49,8 @@ export interface ModelProvider {
   list(): Promise<string[]>;
 }
 
+/** A few streams are passed on 40 times a second, and 200 or more ten times. */
+const TOKEN_STEPS: Spacing = { leastMs: 25, perCallMs: 0.375, mostMs: 100 };
 const LIST_TIMEOUT_MS = 3_000;
 const MAX_ERROR_BYTES = 1_048_576;
 /** The waits before each further try, where the provider does not name one. */
@@ -131,7 +136,7 @@ export function createModelProvider(
   }
 
   const { firstTokenMs, stallMs } = config;
-  return { id, patience: { firstTokenMs, stallMs }, send, list };
+  return { id, patience: { firstTokenMs, stallMs }, pace: createPace(TOKEN_STEPS), send, list };
 }
 
 /** The address of `path`. Azure's portal gives one with a path and a query, which has to stay. */

@@ -1,8 +1,10 @@
-import { type ChunkReader, openChunkReader } from "../../runtime/chunk_reader.ts";
+import { openChunkReader } from "../../runtime/chunk_reader.ts";
 import type { Clock } from "../../runtime/clock.ts";
+import type { Pace } from "../gather.ts";
 import type { ModelFacts, Monitor } from "../monitoring/monitor.ts";
 import type { ChunkStream } from "./chunk_stream.ts";
 import { InferenceError } from "./failure.ts";
+import { pump } from "./pump.ts";
 
 /** How long a provider may be silent. */
 export interface Patience {
@@ -14,17 +16,13 @@ export interface Patience {
 
 /** What a reply is streamed with. */
 export interface StreamOptions {
-  model: ModelFacts & { provider: { patience: Patience } };
+  model: ModelFacts & { provider: { patience: Patience; pace: Pace } };
   clock: Clock;
   monitor: Monitor;
   signal: AbortSignal;
 }
 
 type Send = (signal: AbortSignal) => Promise<ReadableStream<Uint8Array>>;
-
-/** Room for long reasoning; it only stops a provider that would never end. */
-const MAX_OUTPUT_LENGTH = 4_194_304;
-const CLOSING_MS = 1_000;
 
 /** Sends a request, and feeds its reply to `completion` until that ends, stalls or is aborted. */
 export function streamCompletion(
@@ -39,7 +37,7 @@ export function streamCompletion(
 async function stream(
   send: Send,
   completion: ChunkStream,
-  { model: { provider: { patience } }, clock, signal }: StreamOptions,
+  { model: { provider: { patience, pace } }, clock, signal }: StreamOptions,
   onFirstToken: (() => void) | undefined,
 ): Promise<void> {
   const connection = new AbortController();
@@ -50,8 +48,7 @@ async function stream(
     const reader = openChunkReader(await send(connection.signal));
     // The reader is cancelled too, because Deno forgets a fetch's signal with its Response.
     connection.signal.addEventListener("abort", () => reader.cancel().catch(() => {}));
-    await readInto(completion, reader, connection.signal, onFirstToken);
-    if (completion.done) readToEnd(reader, clock);
+    await pump(reader, completion, { pace, clock, signal: connection.signal, onFirstToken });
   } catch (error) {
     const cause = connection.signal.aborted ? connection.signal.reason : error;
     connection.abort();
@@ -60,36 +57,6 @@ async function stream(
     stopWatching();
     signal.removeEventListener("abort", abort);
   }
-}
-
-async function readInto(
-  completion: ChunkStream,
-  reader: ChunkReader,
-  signal: AbortSignal,
-  onFirstToken: (() => void) | undefined,
-): Promise<void> {
-  while (!completion.done) {
-    const { done, value } = await reader.read().catch(() => {
-      throw new InferenceError("the connection to the provider broke");
-    });
-    signal.throwIfAborted();
-    if (done) return;
-    completion.push(value!);
-    if (onFirstToken && completion.output) {
-      onFirstToken();
-      onFirstToken = undefined;
-    }
-    if (completion.output.length > MAX_OUTPUT_LENGTH) {
-      throw new InferenceError("the reply is over the size limit");
-    }
-  }
-}
-
-/** Reading a body to its end keeps the connection for the next turn. One that stays open is closed. */
-function readToEnd(reader: ChunkReader, clock: Clock): void {
-  const cancelTimer = clock.after(CLOSING_MS, () => reader.cancel().catch(() => {}));
-  reader.read().then(({ done }) => done ? undefined : reader.cancel()).catch(() => {})
-    .finally(cancelTimer);
 }
 
 /** Aborts when chunks stop coming. It looks now and then, because a timer for each chunk is costly. */

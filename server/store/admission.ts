@@ -61,7 +61,7 @@ export async function storeAdmission(
     ...seen?.hasPlaceholders ? [selectPlaceholders(seen.seq)] : [],
   ];
   try {
-    const results = await database.writeInStep(
+    const results = await database.write(
       countTurn(database, admission.conversation.user, admission.admissionsBelow),
       ...(seen?.waits ? lapse(conversation) : []),
       ...(branchesAt ? activateBranch(conversation, branchesAt.id) : []),

@@ -24,7 +24,7 @@ export async function insertCall(
   admissionsBelow: number,
 ): Promise<boolean> {
   try {
-    await database.writeInStep(
+    await database.write(
       countTurn(database, user, admissionsBelow),
       sql`INSERT INTO calls VALUES (${id}, ${user}, ${toJson(charge)}, ${NOW_MS})`,
       sql`UPDATE keys SET used_at = ${

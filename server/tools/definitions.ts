@@ -83,14 +83,14 @@ export function createClearTools(
     return verdict;
   }
 
-  async function identify(tool: Tool): Promise<ToolId> {
+  function identify(tool: Tool): ToolId {
     const { name, description, inputSchema, annotations } = tool;
     const text = JSON.stringify([url, name, description, inputSchema, annotations], sortKeys);
-    return { server, tool: name, digest: await digest(text) };
+    return { server, tool: name, digest: digest(text) };
   }
 
   return async (tools, { isShared, signal }) => {
-    const ids = await Promise.all(tools.map(identify));
+    const ids = tools.map(identify);
     await noteDefinitions(acting, ids, isShared);
     const wordings = await Promise.all(ids.map((id, at) => verdictOn(id, tools[at]!, signal)));
     return wordings.flatMap((wording, at) =>

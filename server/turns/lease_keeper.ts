@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { finishesWithin, repeat } from "../../runtime/timing.ts";
 import { issue } from "../conversations/restoring.ts";
 import { reasonOf } from "../errors.ts";
-import { gather } from "../gather.ts";
+import { gather, TURN_STEPS } from "../gather.ts";
 import type { Clearance, Pause, Recorder } from "../generation/types.ts";
 import type { Catalogue } from "../models/catalogue.ts";
 import { type Charge, chargeFor } from "../models/model.ts";
@@ -56,8 +56,6 @@ interface Held {
 const LEASE_LOST = failWith("server", "the turn's lease was lost");
 
 const RENEWAL_INTERVAL_MS = 1_000;
-/** Turns that end within this time of each other share a write. A lone one does not wait. */
-const SAVE_SPACING_MS = 40;
 /** An ending whose write failed waits this long, which is two more renewals, before it gives up. */
 const SECOND_TRY_MS = 2_500;
 /** A stored piece of prose is at most about this long, so that no row is too large to read. */
@@ -73,7 +71,7 @@ export function startLeaseKeeper(
   const recover = createRecovery(database, prices, log);
   // One write at a time, so that each starts from what the one before it has confirmed.
   const queue = pLimit(1);
-  const saveSoon = gather({ spacingMs: SAVE_SPACING_MS, clock, queue }, write);
+  const saveSoon = gather({ spacing: TURN_STEPS, clock, queue }, write);
 
   async function write(candidates: Held[]): Promise<void> {
     const turns = [...new Set(candidates)].filter(({ lease }) => held.has(lease.id));

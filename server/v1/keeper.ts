@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { repeat } from "../../runtime/timing.ts";
 import { reasonOf } from "../errors.ts";
-import { gather } from "../gather.ts";
+import { gather, TURN_STEPS } from "../gather.ts";
 import type { Charge } from "../models/model.ts";
 import { saveCalls } from "../store/calls.ts";
 import type { Database } from "../store/database/database.ts";
@@ -24,14 +24,12 @@ interface Held {
 }
 
 const RENEWAL_INTERVAL_MS = 1_000;
-/** Calls that end within this time of each other share a write. A lone one does not wait. */
-const SAVE_SPACING_MS = 40;
 
 /** Starts renewing calls. */
 export function startCallKeeper(database: Database, { clock, log }: Surroundings): CallKeeper {
   const held = new Set<Held>();
   const queue = pLimit(1);
-  const saveSoon = gather({ spacingMs: SAVE_SPACING_MS, clock, queue }, write);
+  const saveSoon = gather({ spacing: TURN_STEPS, clock, queue }, write);
   const report = (error: unknown) => log("error", "cannot save usage", { reason: reasonOf(error) });
 
   async function write(calls: Held[]): Promise<void> {

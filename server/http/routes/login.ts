@@ -73,7 +73,7 @@ async function endLogin(
   call: Call,
   { database, record }: Services,
 ): Promise<EndedLogin | undefined> {
-  const tokenHash = await tokenHashOf(call.request);
+  const tokenHash = tokenHashOf(call.request);
   if (!tokenHash) return undefined;
   const caller = (await findLogin(database, tokenHash))?.caller;
   return deleteLogin(record.as(actorOf({ ...call, caller })), tokenHash, "signed out");

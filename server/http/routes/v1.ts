@@ -2,6 +2,7 @@
 import { finishesWithin } from "../../../runtime/timing.ts";
 import { refuseKey } from "../../auth/keys.ts";
 import { notFound, Refusal } from "../../errors.ts";
+import type { Pace } from "../../gather.ts";
 import type { Model } from "../../models/model.ts";
 import { STOPPED } from "../../outcome.ts";
 import type { Caller } from "../../store/logins.ts";
@@ -33,6 +34,7 @@ const CUT_OFF = errorEvent(
 /** Creates the finder of `/v1`'s routes. */
 export function createV1Routes(
   services: Services,
+  nextStep: Pace,
 ): (request: Request, url: URL, address: () => string) => V1Route {
   const { logins, catalogue, calls, streams, clock, config, draining } = services;
   /** By user: their requests that have no response yet. */
@@ -114,7 +116,8 @@ export function createV1Routes(
 
     const asked = `${request.method} ${pathname}`;
     if (asked === "POST /v1/chat/completions") {
-      return route(asked, (caller, id) => complete(request, caller, id));
+      const { handle } = route(asked, (caller, id) => complete(request, caller, id));
+      return { name: asked, handle: (id) => nextStep().then(() => handle(id)) };
     }
     if (asked === "GET /v1/models") {
       return route(asked, async ({ groups }) => {

@@ -2,7 +2,6 @@ import pLimit from "p-limit";
 import { type Clock, systemClock } from "../../../runtime/clock.ts";
 import type { Page } from "../../api/admin.ts";
 import { Failure, reasonOf } from "../../errors.ts";
-import { gather } from "../../gather.ts";
 import { migrate, schemaVersion } from "../schema/migrate.ts";
 import { MIGRATIONS } from "../schema/migrations.ts";
 import { type Connection, databasePath, isBusy, isConflict, whenUnlocked } from "./connection.ts";
@@ -49,11 +48,6 @@ export interface Database {
    * file, writes that wait at the same time share a commit.
    */
   write<Rows extends unknown[][] = unknown[][]>(...statements: Sql[]): Promise<Rows>;
-  /**
-   * The same, for a write that every turn makes. Those that come close together wait for each other,
-   * a moment at most, so that they share a commit. A lone one does not wait.
-   */
-  writeInStep<Rows extends unknown[][] = unknown[][]>(...statements: Sql[]): Promise<Rows>;
   /** Runs one statement as a transaction and gives its rows; none when the database is locked. */
   writeUnlessLocked(statement: Sql): Promise<unknown[]>;
   /** Overwrites the unused space of a file's pages from `first` on. Gives the next to do, if any. */
@@ -79,7 +73,6 @@ export class NewerFormat extends Failure {}
 
 /** How many rows a page of a list has. */
 export const PAGE_SIZE = 50;
-const STEP_MS = 20;
 const LOCK_PATIENCE_MS = 10_000;
 
 /** Opens the database and brings its schema up to date. One from a later release is left as it is. */
@@ -118,9 +111,6 @@ function wrap(connection: Connection, path: string | undefined, clock: Clock): D
   const patiently = <Result>(attempt: () => Promise<Result>) =>
     whenUnlocked(attempt, LOCK_PATIENCE_MS, clock).catch(fail);
   const bulkLane = pLimit(path ? 1 : Infinity);
-  // The real clock, because the steps only spare the disk.
-  const stepping = { spacingMs: path ? STEP_MS : 0, clock: systemClock, queue: pLimit(1) };
-  const nextStep = gather<void>(stepping, () => Promise.resolve());
   const database: Database = {
     path,
     clock,
@@ -130,7 +120,6 @@ function wrap(connection: Connection, path: string | undefined, clock: Clock): D
     write: <Rows>(...statements: Sql[]) =>
       patiently(() => connection.write(statements))
         .finally(() => database.writes++) as Promise<Rows>,
-    writeInStep: (...statements) => nextStep().then(() => database.write(...statements)),
     writeUnlessLocked: (statement) =>
       connection.write([statement])
         .then(([rows]) => rows!, (error) => isBusy(error) ? [] : fail(error)),

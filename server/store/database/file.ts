@@ -1,18 +1,14 @@
 import { createPrivateFile, fileIdentity, fileSize } from "../../../runtime/files.ts";
-import { errorFrom, startThread } from "../../../runtime/worker.ts";
+import { startThread } from "../../../runtime/worker.ts";
 import { Failure } from "../../errors.ts";
-import { type Connection, databasePath, type Row } from "./connection.ts";
+import { type Connection, databasePath } from "./connection.ts";
 import { type FileApi, MODULE_URL } from "./file_worker.ts";
+import { inGroups } from "./groups.ts";
 import type { Sql } from "./sql.ts";
-
-interface WaitingWrite extends PromiseWithResolvers<Row[][]> {
-  statements: Sql[];
-}
 
 /**
  * Connects to a libSQL file, which is created if need be. The driver blocks its thread, so it runs
- * in a worker. A write goes there at once, unless a commit is under way: those that arrive during
- * one commit share the next.
+ * in a worker. Writes that arrive during one commit share the next, and reads share messages alike.
  */
 export async function connectToFile(url: string): Promise<Connection> {
   const path = databasePath(url)!;
@@ -24,44 +20,18 @@ export async function connectToFile(url: string): Promise<Connection> {
     throw error;
   });
 
-  const waiting: WaitingWrite[] = [];
-  let committing: Promise<void> | undefined;
-
   function check(): void {
     if (thread.ended) throw thread.ended;
     files.check();
   }
 
-  async function commit(group: WaitingWrite[]): Promise<void> {
-    try {
-      check();
-      const outcomes = await thread.call("commit", group.map(({ statements }) => statements));
-      outcomes.forEach((outcome, index) => {
-        if (Array.isArray(outcome)) group[index]!.resolve(outcome);
-        else group[index]!.reject(errorFrom(outcome));
-      });
-    } catch (error) {
-      for (const write of group) write.reject(error);
-    }
-  }
-
-  async function commitWaiting(): Promise<void> {
-    while (waiting.length > 0) await commit(waiting.splice(0));
-    committing = undefined;
-  }
-
-  function write(statements: Sql[]): Promise<Row[][]> {
-    const write = { statements, ...Promise.withResolvers<Row[][]>() };
-    waiting.push(write);
-    // Begun a microtask later, so that writes which are made together share the commit.
-    committing ??= Promise.resolve().then(commitWaiting);
-    return write.promise;
-  }
+  const reads = inGroups((queries: Sql[]) => thread.call("read", queries));
+  const writes = inGroups((group: Sql[][]) => (check(), thread.call("commit", group)));
 
   return {
-    read: (query) => thread.call("read", query),
-    write,
-    writeAtLength: write,
+    read: reads.send,
+    write: writes.send,
+    writeAtLength: writes.send,
     clearPages: (first) =>
       thread.call("clearPages", first).catch((error: Error) => {
         // An error loses its class between threads, and the log quotes only a Failure.
@@ -69,7 +39,7 @@ export async function connectToFile(url: string): Promise<Connection> {
       }),
     check,
     async close() {
-      await committing;
+      await Promise.all([reads.settled(), writes.settled()]);
       if (!thread.ended) await thread.call("close").finally(thread.end);
     },
   };

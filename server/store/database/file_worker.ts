@@ -1,21 +1,19 @@
-import { type ErrorFields, errorFields } from "../../../runtime/worker.ts";
+import { errorFields } from "../../../runtime/worker.ts";
 import { isBusy, type Row } from "./connection.ts";
 import { type FileEngine, openEngine } from "./engine.ts";
+import type { Outcome } from "./groups.ts";
 import type { Sql } from "./sql.ts";
 import { clearPages } from "./unused_space.ts";
 
 /** Where a worker finds this module. */
 export const MODULE_URL: string = import.meta.url;
 
-/** The rows of each statement of a write, or why it changed nothing. */
-type Outcome = Row[][] | ErrorFields;
-
 /** What the database's worker does. */
 export interface FileApi {
   open(path: string): void;
-  read(query: Sql): Row[];
+  read(queries: Sql[]): Outcome<Row>[];
   /** Commits the writes together, leaving out those that fail. */
-  commit(writes: Sql[][]): Outcome[];
+  commit(writes: Sql[][]): Outcome<Row[]>[];
   clearPages(first: number): number | undefined;
   close(): void;
 }
@@ -52,7 +50,7 @@ export function createApi(): FileApi {
   }
 
   /** Runs a write under a savepoint, so that it is undone alone if it fails. */
-  function runAmongOthers(write: Sql[]): Outcome {
+  function runAmongOthers(write: Sql[]): Outcome<Row[]> {
     engine.exec("SAVEPOINT write");
     try {
       return write.map(engine.run);
@@ -64,7 +62,7 @@ export function createApi(): FileApi {
     }
   }
 
-  function runAlone(write: Sql[]): Outcome {
+  function runAlone(write: Sql[]): Outcome<Row[]> {
     try {
       return withWriteLock(() => write.map(engine.run));
     } catch (error) {
@@ -72,19 +70,21 @@ export function createApi(): FileApi {
     }
   }
 
+  function read(query: Sql): Outcome<Row> {
+    try {
+      return engine.run(query);
+    } catch (error) {
+      if (isBusy(error)) {
+        engine.close();
+        open(file);
+      }
+      return errorFields(error);
+    }
+  }
+
   return {
     open,
-    read(query) {
-      try {
-        return engine.run(query);
-      } catch (error) {
-        if (isBusy(error)) {
-          engine.close();
-          open(file);
-        }
-        throw error;
-      }
-    },
+    read: (queries) => queries.map(read),
     commit(writes) {
       try {
         if (writes.length > 1) return withWriteLock(() => writes.map(runAmongOthers));

@@ -12,21 +12,21 @@ export interface Sql {
 
 /** Builds SQL. Values become placeholders, and other `sql` fragments are spliced in. */
 export function sql(parts: TemplateStringsArray, ...values: (Value | Sql)[]): Sql {
-  const built: Sql = { sql: parts[0]!, args: [] };
-  values.forEach((value, index) => {
-    if (typeof value === "object" && value !== null) {
-      built.sql += value.sql;
-      built.args.push(...value.args);
-    } else {
-      built.sql += "?";
-      // A JavaScript number would be bound as REAL, and every number here is whole.
-      built.args.push(
-        typeof value === "string" ? storable(value) : value == null ? null : BigInt(value),
-      );
-    }
-    built.sql += parts[index + 1];
-  });
-  return built;
+  let text = parts[0]!;
+  const args: Sql["args"] = [];
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index];
+    const isFragment = typeof value === "object" && value !== null;
+    if (isFragment) { for (const arg of value.args) args.push(arg); }
+    else args.push(toArgument(value));
+    text += (isFragment ? value.sql : "?") + parts[index + 1];
+  }
+  return { sql: text, args };
+}
+
+/** A JavaScript number would be bound as REAL, and every number here is whole. */
+function toArgument(value: Value): Sql["args"][number] {
+  return typeof value === "string" ? storable(value) : value == null ? null : BigInt(value);
 }
 
 /** Fragments, separated by commas. */

@@ -58,7 +58,7 @@ export function createScreenCall(policy: Policy, clock: Clock): ScreenCall {
 
     const limit = pLimit(SCANS_AT_ONCE);
     const texts = await limit.map(textsOf(call.request), async ({ subject, tool, text }) => {
-      const key = await digest(`${ids.userId} ${subject} ${text}`);
+      const key = digest(`${ids.userId} ${subject} ${text}`);
       if (allowed.has(key)) return text;
       const cleared = await scan({ subject, tool, text });
       if (cleared === text) allowed.set(key, true);

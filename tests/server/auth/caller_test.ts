@@ -13,7 +13,7 @@ Deno.test("a caller", async (t) => {
   const [admin, ann, sam] = [await chat.signIn("admin"), await chat.signIn("ann"), chat.client()];
   await signInBySso(sam, "sam");
   const groupsOf = async ({ cookies }) =>
-    (await findLogin(chat.database, await digest(cookies.get("chat_session")))).caller.groups;
+    (await findLogin(chat.database, digest(cookies.get("chat_session")))).caller.groups;
   const edit = (id, json) => admin.call("PATCH", `/api/admin/users/${id}`, json);
 
   await t.step("has the groups that an administrator sets, which other edits leave", async () => {

@@ -13,7 +13,10 @@ function readSplit(body, size) {
   const prose = { text: "", reasoning: "" };
   const completion = new Completion(({ kind, text }) => prose[kind] += text);
   const bytes = new TextEncoder().encode(body);
-  for (let at = 0; at < bytes.length; at += size) completion.push(bytes.slice(at, at + size));
+  for (let at = 0; at < bytes.length; at += size) {
+    completion.receive(bytes.slice(at, at + size));
+    completion.parse();
+  }
   const { finish, calls } = completion.end();
   return {
     ...prose,

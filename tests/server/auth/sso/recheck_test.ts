@@ -139,7 +139,7 @@ for (const [flavour, stock] of [["as it comes", true], ["like Keycloak", false]]
     await t.step("a login that is ended during its check stays ended", async () => {
       const lee = await join("lee");
       realm.onRequest = (path) => path.endsWith("/token") && lee.call("POST", "/api/auth/logout");
-      const tokenHash = await digest(lee.cookies.get("chat_session"));
+      const tokenHash = digest(lee.cookies.get("chat_session"));
       clock.pass(4);
       assert(!await isSignedIn(lee));
       realm.onRequest = undefined;
@@ -237,7 +237,7 @@ Deno.test("a provider's logins in a database of format 1 are short, and local on
     for (const [token, [user, age]] of Object.entries(logins)) {
       const expiresAt = Date.now() + (7 * 1440 - age) * MINUTE;
       await database.write(
-        sql`INSERT INTO sessions VALUES (${await digest(token)}, ${user}, NULL, ${expiresAt})`,
+        sql`INSERT INTO sessions VALUES (${digest(token)}, ${user}, NULL, ${expiresAt})`,
       );
     }
     await database.close();
