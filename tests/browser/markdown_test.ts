@@ -137,7 +137,9 @@ browserTest("an answer's Markdown", startChat, {
     const { answer } = await shown(context, [...refused, ...tamed].join("\n\n"));
     await becomes(() => answer.locator(".source").visible().allTextContents(), refused);
     assertEquals(await answer.locator("a, img, [href], [id]").count(), 0);
-    assert((await answer.boundingBox()).height < 1500);
+    const heights = await answer.locator(".formula:has(math)")
+      .evaluateAll((formulas) => formulas.map(({ offsetHeight }) => offsetHeight));
+    assertEquals(heights.map((height) => height < 250), tamed.map(() => true));
   },
 
   async "has code from left to right, in blocks that follow their text"(context) {
