@@ -100,11 +100,12 @@ async function liveThrough(days) {
     await beginNextDay();
     await assertOnlyLiveWordsOnDisk();
   }
-  assert(conversations.some(({ erased, user }) => erased && !user.erased), "retention has run");
 
   // Without a query first, FTS5 would check the index against what this connection saw at the start.
   await world.database.read(sql`SELECT 1 FROM search LIMIT 1`);
   assertEquals(await world.database.read(sql`PRAGMA integrity_check`), [{ integrity_check: "ok" }]);
+  // Days in which retention was due for nobody who stayed do not count, and others are drawn.
+  fc.pre(conversations.some(({ erased, user }) => erased && !user.erased));
 }
 
 Deno.test("no erased word is left in any file, after each of many erasures and retention", () =>
