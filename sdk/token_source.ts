@@ -187,8 +187,9 @@ export function authenticateClient(secret: string, method: "post" | "basic" = "p
       body.set("client_id", client_id);
       body.set("client_secret", secret);
     } else {
-      const credentials = new TextEncoder().encode(`${client_id}:${secret}`).toBase64();
-      headers.set("authorization", `Basic ${credentials}`);
+      const credentials = new TextEncoder().encode(`${client_id}:${secret}`);
+      // Not `toBase64`, which Node 24 lacks.
+      headers.set("authorization", `Basic ${btoa(String.fromCharCode(...credentials))}`);
     }
   };
 }

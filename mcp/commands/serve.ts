@@ -9,6 +9,7 @@ import type { GatewayConfig } from "../config/types.ts";
 import { createGateway } from "../gateway.ts";
 import { allowsInsecureHttp, configPath, readConfig } from "./inputs.ts";
 import { traceRequests, watchRequests } from "./monitoring.ts";
+import { PROGRAM } from "./program.ts";
 
 /** Runs the gateway until it is told to stop. SIGHUP makes it read its file again. */
 export async function serve(
@@ -21,7 +22,7 @@ export async function serve(
   const sessionSecret = readSecret(environment, "GATEWAY_SESSION_SECRET");
   const fetch = createProgramFetch(environment);
 
-  const program = { name: "gatehouse-gateway", defaultPort: 8001, fetch };
+  const program = { ...PROGRAM, fetch };
   await runService(environment, signals, program, ({ url, log, metrics, tracer }) => {
     const withAddress = (config: GatewayConfig) => ({ public_url: url, ...config });
     const gateway = createGateway(withAddress(initial), {

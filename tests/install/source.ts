@@ -21,7 +21,7 @@ export async function copyCheckout() {
 }
 
 const PRODUCT =
-  /^((mcp|runtime|sdk|server)\/.+\.ts|server\/web\/client\/.+|mod\.ts|(deno|package|gatehouse\.schema)\.json|server\/web\/LICENSES\.txt|\w+\.md|LICENSE)$/;
+  /^(lib\/(mod|(mcp|runtime|sdk|server)\/.+)\.(js|d\.ts)|(mcp|runtime|sdk|server)\/.+\.ts|server\/web\/client\/.+|mod\.ts|((lib\/)?deno|package|gatehouse\.schema)\.json|(lib\/)?server\/web\/LICENSES\.txt|\w+\.md|LICENSE)$/;
 
 /** Fails unless these paths of a package are code, manifests and notices, and nothing else. */
 export function assertOnlyProduct(paths) {

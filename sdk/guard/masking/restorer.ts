@@ -39,7 +39,7 @@ export class Issued {
   /** Whether some placeholder could begin with `start`. */
   mayBegin(start: string): boolean {
     const words = start.replace(/(?<=_)\d+$/, "");
-    return this.#openings.values().some((opening) => opening.startsWith(words));
+    return [...this.#openings].some((opening) => opening.startsWith(words));
   }
 
   /** Restores a whole text. */

@@ -1,4 +1,5 @@
 // Passwords that only their place gives away: among the arguments of a command or a call.
+import { groupBy } from "./group_by.ts";
 import { isPlausible, type Writing } from "./plausible.ts";
 import { matchAt, type Span, spanOfValue } from "./span.ts";
 
@@ -78,7 +79,7 @@ function compile(table: Record<string, RegExp[]>, writing: Writing) {
   );
 }
 
-const FORMS = Map.groupBy(
+const FORMS = groupBy(
   [...compile(COMMANDS, "setting"), ...compile(CALLS, "quoted")],
   ({ word }) => word,
 );

@@ -1,4 +1,5 @@
 import { modulo97, passesLuhn, weightedSum } from "./checksums.ts";
+import { groupBy } from "./group_by.ts";
 import { continuesWord, matchesOf, type Span, spanOf } from "./span.ts";
 
 /** One country's number. Most are too like other numbers to count unless the text names them. */
@@ -98,7 +99,7 @@ export function findNationalIds(text: string): Span[] {
       }
     }
   }
-  const named = [...Map.groupBy(valid, ({ scheme }) => scheme)]
+  const named = [...groupBy(valid, ({ scheme }) => scheme)]
     .flatMap(([scheme, numbers]) => listsOf(numbers).filter((list) => isNamed(text, list, scheme)));
   return distinct.concat(named.flat());
 }

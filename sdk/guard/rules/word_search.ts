@@ -1,3 +1,5 @@
+import { groupBy } from "./group_by.ts";
+
 /** Where a word may stand. The search is blind to more than case, so the caller checks the text. */
 export interface Sighting {
   word: string;
@@ -11,7 +13,7 @@ export interface Sighting {
  * characters: one of a word's first two triples is always among them.
  */
 export function createWordSearch(words: string[]): (text: string) => Sighting[] {
-  const byStart = Map.groupBy(words, (word) => tripleAt(word, 0));
+  const byStart = groupBy(words, (word) => tripleAt(word, 0));
   /** For each triple, whether it is a word's first (bit 0) or its second (bit 1). */
   const places = new Uint8Array(1 << 15);
   for (const word of words) {
