@@ -25,6 +25,7 @@ type Reply = [result: unknown, error?: ErrorFields];
 /**
  * Starts a worker that holds `createApi()` of the module at `moduleUrl`. The caller imports that
  * module for its `import.meta.url`, so installers fetch it and may rename it, like any other.
+ * scripts/build_executables.ts finds such modules by that expression.
  */
 export function startThread<Api extends Methods<Api>>(moduleUrl: string): Thread<Api> {
   const program = `

@@ -61,3 +61,47 @@ jobs:
           node-version: 24
       - run: npx -y deno@2 install --frozen
       - run: npx -y deno@2 publish
+
+  files:
+    needs: version
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npx -y deno@2 install --frozen
+      - run: npx -y deno@2 task build:executables
+      - name: Pack each executable with its licences, and the package
+        run: |
+          mkdir release
+          for name in gatehouse gatehouse-gateway; do
+            tar -czf "release/$name-$GITHUB_REF_NAME-linux-x64.tar.gz" \
+              -C dist "$name" "$name.LICENSES.txt" -C ../deploy "$name.service"
+          done
+          npm pack --pack-destination release
+          cd release
+          sha256sum -- *gz > SHA256SUMS
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release
+          path: release
+
+  # It alone may write to the repository, and it runs none of the project's code.
+  release:
+    needs: [files, publish]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: release
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes "See CHANGELOG.md." ./*
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}

@@ -28,6 +28,7 @@ const handler = protect((_request, identity) => new Response(identity.clientId),
   audience: "chat-mcp",
   authorizedParty: "chat-client",
   workspace: "ws-1",
+  log() {},
 });
 const call = (token = "") =>
   handler(new Request("http://localhost/mcp", { headers: { authorization: "Bearer " + token } }));
