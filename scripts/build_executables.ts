@@ -29,10 +29,6 @@ above. libsql's native module holds libSQL (MIT), SQLite (public domain) and the
 Cargo.lock lists at https://github.com/tursodatabase/libsql-js.
 `;
 
-/** Bun writes a native module to the temporary folder, and loads it from there. */
-const CANNOT_UNPACK = "Cannot load the database engine: set TMPDIR to a folder that this user " +
-  "may write, on a file system without noexec. The system said: ";
-
 /** The modules that a worker imports by their own URL: see runtime/worker.ts. */
 function findWorkerModules(): string[] {
   return globSync("{runtime,server}/**/*.ts", { cwd: ROOT })
@@ -68,11 +64,7 @@ const embedLibsql: Plugin = {
       const native = Object.keys(require.cache).find((file) => /@libsql.+\.node$/.test(file));
       const [before, after] = readText(path).split("= requireNative();");
       if (!native || !after) throw new Error("libsql loads its native module in a new way");
-      const load = `(() => {
-        try { return require(${JSON.stringify(native)}); }
-        catch (cause) { throw new Error(${JSON.stringify(CANNOT_UNPACK)} + cause.message); }
-      })()`;
-      return { loader: "js", contents: `${before}= ${load};${after}` };
+      return { loader: "js", contents: `${before}= require(${JSON.stringify(native)});${after}` };
     });
   },
 };
@@ -95,6 +87,8 @@ async function compile({ name, main, workerModules, notices }: Program): Promise
     // What is imported with `import()` stays a module of its own, loaded on first use.
     splitting: true,
     bytecode: true,
+    // unpdf would look in and above the working folder for a package of fonts.
+    define: { "import.meta.resolve": "undefined" },
     metafile: true,
     compile: {
       outfile,
