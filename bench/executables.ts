@@ -38,7 +38,7 @@ async function measure([program, ...args]: string[]): Promise<number[]> {
   const startUp = performance.now() - began;
   await delay(REST_MS);
   const status = readFileSync(`/proc/${child.pid}/status`, "utf8");
-  const megabytes = (name: string) => parseInt(status.split(`${name}:`)[1]!) / 1024;
+  const megabytes = (name: string) => parseInt(status.split(`${name}:`)[1]!) * 1024 / 1e6;
   child.kill();
   await once(child, "close");
   return [startUp, megabytes("VmRSS"), megabytes("RssAnon")];
@@ -51,9 +51,13 @@ const samples = new Map(Object.keys(COMMANDS).map((name) => [name, [] as number[
 for (let round = 0; round < ROUNDS; round++) {
   for (const [name, runs] of samples) runs.push(await measure(COMMANDS[name]!));
 }
-const columns = ["Start-up, ms", "Resident, MB", "Not backed by a file, MB"];
-const rows = [...samples].map(([name, runs]) => [
-  name,
-  ...columns.map((_, index) => median(runs.map((run) => run[index]!)).toFixed(0)),
-]);
-console.log(markdownTable([["", ...columns], ...rows]));
+console.log(markdownTable([...samples].map(([name, runs]) => {
+  const [startUp, resident, anonymous] = [0, 1, 2]
+    .map((index) => median(runs.map((run) => run[index]!)).toFixed(0));
+  return {
+    Program: name,
+    "Start-up, ms": startUp!,
+    "Resident, MB": resident!,
+    "Not backed by a file, MB": anonymous!,
+  };
+})));
