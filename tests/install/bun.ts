@@ -23,6 +23,10 @@ export async function addAndDoTheJob(t, specifier) {
   const { shell } = machine;
   shell.write("package.json", "{}");
   await shell.run(["bun", "add", specifier]);
+  await t.step("the scan client bundles for a browser", async () => {
+    shell.write("page.js", 'export * from "@gatehouse/stack/sdk";');
+    await shell.run(["bun", "build", "--target=browser", "--outfile=bundle.js", "page.js"]);
+  });
   // Without --no-install, a missing command would be fetched from npm, where the name is not ours.
   const chat = ["bunx", "--no-install", "gatehouse"];
   const gateway = ["bunx", "--no-install", "gatehouse-gateway"];

@@ -1,3 +1,4 @@
+import { assertEquals } from "@std/assert";
 import manifest from "../../package.json" with { type: "json" };
 import { temporaryFolder } from "../support/process.ts";
 import { addAndDoTheJob } from "./bun.ts";
@@ -22,6 +23,10 @@ Deno.test("the tarball that npm packs in a fresh clone", async (t) => {
   using source = await copyCheckout();
   await source.shell.run(["npm", "pack"]);
   const tarball = `${source.path}/gatehouse-stack-${manifest.version}.tgz`;
+
+  await t.step("leaves the clone as it was", async () => {
+    assertEquals((await source.shell.run(["git", "status", "--porcelain"])).stdout, "");
+  });
 
   await t.step("holds no tests, benchmarks or data", async () => {
     const { stdout } = await source.shell.run(["tar", "-tzf", tarball]);
