@@ -12,6 +12,11 @@ export interface FileEngine {
   close(): void;
 }
 
+interface Prepared {
+  statement: Engine.Statement;
+  givesRows: boolean;
+}
+
 /** More than the different statements that a running server uses. */
 const PREPARED_STATEMENTS = 400;
 
@@ -22,15 +27,24 @@ const PREPARED_STATEMENTS = 400;
 export function openEngine(path: string): FileEngine {
   // No busy time-out: while SQLite waited for a lock, every read would wait behind it.
   const engine = new Engine(path, { timeout: 0 });
-  const prepared = new LRUCache<string, Engine.Statement>({ max: PREPARED_STATEMENTS });
+  const prepared = new LRUCache<string, Prepared>({ max: PREPARED_STATEMENTS });
+
+  function prepare(sql: string): Prepared {
+    const statement = engine.prepare(sql);
+    const made = { statement, givesRows: statement.columns().length > 0 };
+    // Some pragmas act as they are prepared, and not as they are run.
+    if (!sql.startsWith("PRAGMA")) prepared.set(sql, made);
+    return made;
+  }
 
   return {
     run({ sql, args }) {
-      const statement = prepared.get(sql) ?? engine.prepare(sql);
-      const rows = statement.all(args) as Row[];
-      // Some pragmas act as they are prepared, and not as they are run.
-      if (!sql.startsWith("PRAGMA")) prepared.set(sql, statement);
-      return rows;
+      const { statement, givesRows } = prepared.get(sql) ?? prepare(sql);
+      // `all` takes twice as long as `run`, and on Deno it leaks. `get` is no way out: it hides
+      // errors, and after one it can run with the arguments of the call before.
+      if (givesRows) return statement.all(args) as Row[];
+      statement.run(args);
+      return [];
     },
     exec: (sql) => void engine.exec(sql),
     get inTransaction() {

@@ -36,6 +36,32 @@ function temporaryDatabase() {
 const notes = async (database) =>
   (await database.read(sql`SELECT text FROM notes`)).map(({ text }) => text);
 
+Deno.test("a statement that has failed runs with its new arguments the next time", async () => {
+  await using file = temporaryDatabase();
+  const database = await file.open([NOTES]);
+  const parse = (text) => database.read(sql`SELECT json(${text}) AS parsed`);
+  await assertRejects(() => parse("{"), StorageError);
+  assertEquals(await parse("[ 1 ]"), [{ parsed: "[1]" }]);
+
+  const insert = (text) => database.write(sql`INSERT INTO notes VALUES (json(${text}))`);
+  await assertRejects(() => insert("{"), StorageError);
+  await insert("2");
+  await insert("3");
+  assertEquals(await notes(database), ["2", "3"]);
+});
+
+Deno.test("reads that are made together each get their own rows, or their own failure", async () => {
+  await using file = temporaryDatabase();
+  const database = await file.open([NOTES]);
+  const outcomes = await Promise.allSettled(
+    ["1", "{", "3"].map((text) => database.read(sql`SELECT json(${text}) AS parsed`)),
+  );
+  assertEquals(
+    outcomes.map(({ value, reason }) => value ?? reason.name),
+    [[{ parsed: "1" }], "StorageError", [{ parsed: "3" }]],
+  );
+});
+
 Deno.test("a new database is private, durable and in WAL mode", async () => {
   await using file = temporaryDatabase();
   const database = await file.open();
