@@ -11,19 +11,8 @@ export type OwnersLog = Readonly<
  * was split, so a reader can resume anywhere. It works only when it is read, not for each token.
  */
 export function forOwner(source: EventLog): OwnersLog {
-  const restorer = new AnswerRestorer(source.issued);
-  const restored = new EventLog(source.start);
-  let position = 0;
-
-  function current(): EventLog {
-    if (source.issued.size === 0) return source;
-    for (const entry of position < source.length ? source.read(position, 0) : []) {
-      for (const part of restorer.push(entry.part)) restored.append(part);
-      position = endOf(entry);
-    }
-    for (const part of source.conclusion ? restorer.flush() : []) restored.append(part);
-    return restored;
-  }
+  let restoring: (() => EventLog) | undefined;
+  const current = () => source.issued.size === 0 ? source : (restoring ??= restorerOf(source))();
 
   return {
     start: source.start,
@@ -36,5 +25,21 @@ export function forOwner(source: EventLog): OwnersLog {
     },
     read: (from, maxLength) => current().read(from, maxLength),
     text: () => current().text(),
+  };
+}
+
+/** A function that gives the restored copy of `source`, brought up to date. */
+function restorerOf(source: EventLog): () => EventLog {
+  const restorer = new AnswerRestorer(source.issued);
+  const restored = new EventLog(source.start);
+  let position = 0;
+
+  return () => {
+    for (const entry of position < source.length ? source.read(position, 0) : []) {
+      for (const part of restorer.push(entry.part)) restored.append(part);
+      position = endOf(entry);
+    }
+    for (const part of source.conclusion ? restorer.flush() : []) restored.append(part);
+    return restored;
   };
 }

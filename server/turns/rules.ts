@@ -63,11 +63,14 @@ export function roomOf(user: UserFacts, limits: UserLimits, now: number, model: 
     throw new Refusal(429, "the daily token quota is used up", secondsToMidnight);
   }
   if (isPriced(model)) checkBudget(user, limits, now);
-  if (user.running >= streams) {
-    throw new Occupied("streams", `at most ${streams} answers can be written at once`);
-  }
+  if (user.running >= streams) throw tooManyAnswers(limits);
   checkRate(user, limits);
   return Math.min(streams - user.running, turnsPerMinute - user.turnsThisMinute);
+}
+
+/** The refusal for a user who has as many answers in progress as they may. */
+export function tooManyAnswers({ streams }: UserLimits): Occupied {
+  return new Occupied("streams", `at most ${streams} answers can be written at once`);
 }
 
 /** Refuses a user who has sent as many messages this minute as they may. */

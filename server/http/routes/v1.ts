@@ -6,6 +6,7 @@ import type { Pace } from "../../gather.ts";
 import type { Model } from "../../models/model.ts";
 import { STOPPED } from "../../outcome.ts";
 import type { Caller } from "../../store/logins.ts";
+import { tooManyAnswers } from "../../turns/rules.ts";
 import type { CallOrder, RunningCall } from "../../v1/calls.ts";
 import { errorEvent, errorReply } from "../../v1/errors.ts";
 import { checkFields, requestSchema } from "../../v1/request.ts";
@@ -43,9 +44,7 @@ export function createV1Routes(
   async function complete(request: Request, caller: Caller, id: string): Promise<Response> {
     const { user } = caller;
     const waiting = unanswered.get(user) ?? 0;
-    if (waiting >= config.limits.streams * BODIES_PER_ANSWER) {
-      throw new Refusal(429, `at most ${config.limits.streams} answers can be written at once`, 5);
-    }
+    if (waiting >= config.limits.streams * BODIES_PER_ANSWER) throw tooManyAnswers(config.limits);
     unanswered.set(user, waiting + 1);
     try {
       const body = readJson(await readText(request, MAX_BODY_BYTES, draining), requestSchema);
