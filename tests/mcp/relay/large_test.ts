@@ -69,3 +69,17 @@ Deno.test("a long answer that is no event stream", async (t) => {
     assertEquals([reasons(), rig.gateway.stderr], [["answer broke off", "access revoked"], stderr]);
   });
 });
+
+Deno.test("an answer of unknown length is watched no more once it has ended", async () => {
+  await using rig = await startRig();
+  for (const [status, text] of [[204], [202, ""], [200, "{}"], [200, "x".repeat(MIB)]]) {
+    const body = text === undefined ? null : ReadableStream.from([new TextEncoder().encode(text)]);
+    rig.answer = () => new Response(body, { status });
+    const answer = await rig.send();
+    assertEquals([answer.status, answer.text.length], [status, text?.length ?? 0]);
+  }
+  rig.config.routes[0].api_keys = [];
+  rig.gateway.reload(rig.config);
+  await rig.gateway.logged("reloaded");
+  assertEquals(rig.gateway.logs().filter(({ message }) => message === "stream ended"), []);
+});
