@@ -1,3 +1,4 @@
+import { mergeFindings } from "../../sdk/guard/finder.ts";
 import { type Hidden, maskByKind, splice } from "../../sdk/guard/masking/splice.ts";
 import type { Finding, Guard } from "../../sdk/guard/mod.ts";
 import { type JsonText, textsIn } from "./json_texts.ts";
@@ -46,8 +47,9 @@ export function maskJson(guard: Guard, json: string): MaskedJson | undefined {
     const all = found.get(text);
     if (!all) continue;
     const { start, end, value, message } = text;
-    const hidden = merge(all.filter(hides), guard);
-    const flagged = merge(all.filter((finding) => !hides(finding)), guard);
+    // Both pages may have found the same value.
+    const hidden = mergeFindings(all.filter(hides), guard);
+    const flagged = mergeFindings(all.filter((finding) => !hides(finding)), guard);
     for (const { kind } of hidden.concat(flagged)) findings.push({ kind, message });
     if (hidden.length === 0) continue;
     const masked = maskByKind(value, hidden);
@@ -117,21 +119,6 @@ function assign(findings: Finding[], page: Page, found: Map<JsonText, Finding[]>
       found.get(source)!.push(part);
     }
   }
-}
-
-/** Joins what both pages found in one place. Of two kinds, one that blocks prevails. */
-function merge(findings: Finding[], guard: Guard): Finding[] {
-  const merged: Finding[] = [];
-  for (const finding of findings.toSorted((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (!last || finding.start >= last.end) {
-      merged.push({ ...finding });
-      continue;
-    }
-    last.end = Math.max(last.end, finding.end);
-    if (guard.actionOf(finding.kind) === "block") last.kind = finding.kind;
-  }
-  return merged;
 }
 
 /** The first thing in a text that looks like one of this guard's own masks, such as `[SECRET]`. */

@@ -71,22 +71,26 @@ export class Finder {
     return this.merge(findings);
   }
 
-  /** Joins findings that overlap into one, of the kind with the stricter action. */
   merge(findings: Finding[]): Finding[] {
-    const merged: Finding[] = [];
-    for (const finding of findings.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-      const last = merged.at(-1);
-      if (!last || finding.start >= last.end) {
-        merged.push({ ...finding });
-        continue;
-      }
-      last.end = Math.max(last.end, finding.end);
-      if (SEVERITY[this.actionOf(finding.kind)] > SEVERITY[this.actionOf(last.kind)]) {
-        last.kind = finding.kind;
-      }
-    }
-    return merged;
+    return mergeFindings(findings, this);
   }
+}
+
+/** Joins findings that overlap into one, of the kind with the stricter action. */
+export function mergeFindings(findings: Finding[], policy: Pick<Finder, "actionOf">): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (!last || finding.start >= last.end) {
+      merged.push({ ...finding });
+      continue;
+    }
+    last.end = Math.max(last.end, finding.end);
+    if (SEVERITY[policy.actionOf(finding.kind)] > SEVERITY[policy.actionOf(last.kind)]) {
+      last.kind = finding.kind;
+    }
+  }
+  return merged;
 }
 
 /** The form in which a value is looked up in the allow list. */
