@@ -34,6 +34,8 @@ export interface GatewayOptions {
   log?: Log | undefined;
   /** Called for each request as its response begins, for example to keep metrics. */
   onRequest?: ((record: Readonly<RequestRecord>) => void) | undefined;
+  /** Aborted when the server begins to stop. A body that breaks off then gets 503, not 499. */
+  draining?: AbortSignal | undefined;
   /** Makes every outgoing request. Default: a `fetch` with connections of its own. */
   fetch?: typeof fetch | undefined;
   /** Replaces `Date.now`, and the steady clock that measures durations. */
@@ -90,6 +92,7 @@ export function createGateway(config: GatewayConfig, options: GatewayOptions = {
     revocation,
     sessions,
     bodyBudget,
+    draining: options.draining,
   };
   let table: RouteTable = createRouteTable(parseConfig(config, allowInsecureHttp), dependencies);
 

@@ -23,7 +23,7 @@ export async function serve(
   const fetch = createProgramFetch(environment);
 
   const program = { ...PROGRAM, fetch };
-  await runService(environment, signals, program, ({ url, log, metrics, tracer }) => {
+  await runService(environment, signals, program, ({ url, log, metrics, tracer, draining }) => {
     const withAddress = (config: GatewayConfig) => ({ public_url: url, ...config });
     const gateway = createGateway(withAddress(initial), {
       fetch: tracer ? withTraceparent(fetch, tracer) : fetch,
@@ -32,6 +32,7 @@ export async function serve(
       configPath: path,
       allowInsecureHttp: allowsInsecureHttp(environment),
       log,
+      draining,
       onRequest: watchRequests(metrics, tracer),
     });
     environment.refuseMisspellings();

@@ -5,7 +5,7 @@ import { readmit } from "../admission/admit.ts";
 import type { Caller, RequestContext } from "../admission/context.ts";
 import type { RouteTable } from "../admission/routes.ts";
 import { Denial } from "../denial.ts";
-import type { BodyBudget, Reservation } from "./body_budget.ts";
+import type { Reservation } from "./body_budget.ts";
 import { headersForCaller, isEventStream, refusesCredential } from "./headers.ts";
 import {
   type Guarding,
@@ -15,7 +15,7 @@ import {
   withBody,
   withoutBody,
 } from "./outgoing.ts";
-import { receiveBody } from "./request_body.ts";
+import { type BodyDependencies, receiveBody } from "./request_body.ts";
 import { passBody } from "./response_body.ts";
 import { SESSION_HEADER, type SessionOwner, type SessionSeal } from "./sessions.ts";
 import type { StreamDependencies } from "./streams.ts";
@@ -25,10 +25,9 @@ import { whileCallerWaits } from "./waiting.ts";
 const FIRST_STATELESS_REVISION = "2026-07-28";
 
 /** What the relay depends on. */
-export interface RelayDependencies extends StreamDependencies {
+export interface RelayDependencies extends BodyDependencies, StreamDependencies {
   fetch: typeof fetch;
   sessions: SessionSeal;
-  bodyBudget: BodyBudget;
   currentTable(): RouteTable;
 }
 
@@ -53,14 +52,14 @@ export async function relay(
   caller: Caller,
   dependencies: RelayDependencies,
 ): Promise<Response> {
-  const { sessions, bodyBudget, currentTable, log } = dependencies;
+  const { sessions, currentTable, log } = dependencies;
   const { request } = context;
   const sealedId = request.headers.get(SESSION_HEADER);
   const session = sealedId === null
     ? undefined
     : await openSession(sealedId, request, caller, sessions);
   const body = request.method === "POST"
-    ? await receiveBody(request, caller.route, bodyBudget)
+    ? await receiveBody(request, caller.route, dependencies)
     : undefined;
   const reservation = body?.reservation;
 

@@ -10,14 +10,20 @@ export interface HeldBody {
   reservation: Reservation | undefined;
 }
 
+/** What the reading of bodies depends on. */
+export interface BodyDependencies {
+  bodyBudget: BodyBudget;
+  draining: AbortSignal | undefined;
+}
+
 /**
  * Reads a body within the route's limits of size and time. A large one is left unread, and so holds
- * its sender back, until `budget` has room for it. Throws a `Denial`.
+ * its sender back, until the budget has room for it. Throws a `Denial`.
  */
 export async function receiveBody(
   request: Request,
   route: Route,
-  budget: BodyBudget,
+  { bodyBudget, draining }: BodyDependencies,
 ): Promise<HeldBody> {
   const outcome = Promise.withResolvers<Uint8Array<ArrayBuffer> | undefined>();
   let reservation: Reservation | undefined;
@@ -31,7 +37,7 @@ export async function receiveBody(
 
   async function makeRoom(bytes: number): Promise<void> {
     // The read outlives a 408, and must not then take room that nobody would release.
-    if (!refused) reservation = budget.reserve(route.name, bytes);
+    if (!refused) reservation = bodyBudget.reserve(route.name, bytes);
     if (!reservation) throw busy("too many large bodies are waiting");
     refuseWhenLate(() => busy("no room for a large body in time"));
     await reservation.granted;
@@ -42,7 +48,7 @@ export async function receiveBody(
   readBody(request, route.maxBodyBytes, makeRoom)
     .then(
       outcome.resolve,
-      (error) => outcome.reject(error instanceof Denial ? error : callerLeft()),
+      (error) => outcome.reject(error instanceof Denial ? error : brokenOff(draining)),
     );
   try {
     const bytes = await outcome.promise;
@@ -56,6 +62,11 @@ export async function receiveBody(
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Deno cuts every unfinished body when it drains, and those callers should try again. */
+function brokenOff(draining: AbortSignal | undefined): Denial {
+  return draining?.aborted ? busy("stopping") : callerLeft();
 }
 
 function tooSlow(): Denial {

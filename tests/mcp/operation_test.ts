@@ -3,7 +3,8 @@ import { createSigningKey, startRealm } from "../../demo/stand_ins/realm.ts";
 import { startTools, toolClient } from "../../demo/tools.ts";
 import { createGatewayKey, sha256 } from "../../mcp/tokens/gateway_keys.ts";
 import { until } from "../support/process.ts";
-import { callOf, eventStream, readerOf, rpc, startRig } from "./rig.ts";
+import { beginRequest } from "../support/sockets.ts";
+import { callOf, CHAT, eventStream, readerOf, rpc, startRig } from "./rig.ts";
 
 const linesOf = (program, message) => program.logs().filter((line) => line.message === message);
 
@@ -49,6 +50,30 @@ Deno.test("SIGTERM lets a call finish, and does not wait long for a stream", asy
   assertEquals((await rig.send()).text, "finished");
   assertEquals(await rig.gateway.exited, 0);
   await stream.body.cancel().catch(() => {});
+});
+
+Deno.test("a half-sent call is 499 if its caller leaves, and at SIGTERM goes on or is 503", async () => {
+  await using rig = await startRig();
+  const { gateway, keys, realm } = rig;
+  async function sendHalf() {
+    const headers = { "x-gateway-api-key": keys.chat, "x-auth-token": `Bearer ${realm.token}` };
+    const call = await beginRequest(gateway.url, `POST ${CHAT}`, headers, 2);
+    await call.send("{");
+    // By the end of this later call, the gateway has admitted the first.
+    await rig.send();
+    return call;
+  }
+
+  (await sendHalf())[Symbol.dispose]();
+  const refusal = await until(() => linesOf(gateway, "request").find(({ error }) => error));
+  assertEquals(refusal.status, 499);
+
+  using call = await sendHalf();
+  gateway.signal("SIGTERM");
+  await gateway.logged("draining");
+  await call.send("}");
+  const outcome = `${await call.status()} after ${rig.received.length - 2} calls`;
+  assertMatch(outcome, /^(200 after 1|503 after 0) calls$/);
 });
 
 Deno.test("a signing key and a gateway key rotate under load, and no good call fails", async (t) => {
