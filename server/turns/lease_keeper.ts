@@ -56,6 +56,8 @@ interface Held {
 const LEASE_LOST = failWith("server", "the turn's lease was lost");
 
 const RENEWAL_INTERVAL_MS = 1_000;
+/** With thousands of turns, one write for all would hold up their streams and their endings. */
+const RENEWALS_PER_WRITE = 500;
 /** An ending whose write failed waits this long, which is two more renewals, before it gives up. */
 const SECOND_TRY_MS = 2_500;
 /** A stored piece of prose is at most about this long, so that no row is too large to read. */
@@ -126,7 +128,11 @@ export function startLeaseKeeper(
   }
 
   async function tend(): Promise<void> {
-    await queue(() => write([...held.values()]));
+    const turns = [...held.values()];
+    while (turns.length > 0) {
+      const some = turns.splice(0, RENEWALS_PER_WRITE);
+      await queue(() => write(some));
+    }
     await recover([...held.keys()]);
   }
   const report = (error: unknown) =>
