@@ -85,6 +85,7 @@ export function createEventStreams(
     let controller: ReadableStreamDefaultController<Uint8Array>;
     let sentAt = 0;
     let waitsForReader = false;
+    let isCancelled = false;
 
     const stream: Stream = {
       flush() {
@@ -94,10 +95,9 @@ export function createEventStreams(
         if (waitsForReader) return;
         const frames = feed.take(WRITE_LENGTH);
         waitsForReader = feed.hasMore();
-        const isOver = !waitsForReader && feed.isComplete();
-        if (isOver) release();
-        send(frames);
-        if (isOver) controller.close();
+        if (waitsForReader || !feed.isComplete()) return send(frames);
+        release();
+        closeWith(frames);
       },
       tend(now) {
         if (controller.desiredSize! > 0 && now - sentAt >= HEARTBEAT_MS) send(COMMENT);
@@ -113,6 +113,12 @@ export function createEventStreams(
       controller.enqueue(encoder.encode(frames));
     }
 
+    function closeWith(frames: string): void {
+      send(frames);
+      // Deno cancels a stream in the middle of a write, if that shows that the reader has left.
+      if (!isCancelled) controller.close();
+    }
+
     function release(): boolean {
       if (!open.delete(stream)) return false;
       feed.listeners.delete(onChange);
@@ -123,8 +129,7 @@ export function createEventStreams(
 
     function cutOff(): void {
       if (!release()) return;
-      send(feed.parting);
-      controller.close();
+      closeWith(feed.parting);
       onHangUp?.();
     }
 
@@ -139,7 +144,10 @@ export function createEventStreams(
         stream.flush();
       },
       pull: () => void (waitsForReader && stream.flush()),
-      cancel: () => void (release() && onHangUp?.()),
+      cancel() {
+ isCancelled = true;
+ if (release()) onHangUp?.();
+},
     });
     return new Response(body, { headers: HEADERS });
   }
