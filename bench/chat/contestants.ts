@@ -1,3 +1,4 @@
+import { FETCH_LIMIT } from "../../runtime/fetch_slots.ts";
 import { startLogin } from "../../server/auth/logins.ts";
 import { fileUrl } from "../../server/store/database/connection.ts";
 import { openDatabase } from "../../server/store/database/database.ts";
@@ -101,7 +102,7 @@ export async function portkey(): Promise<Running & Relay> {
 
 /** Starts a relay that does nothing else, which shows what Bun itself costs. */
 export async function bareRelay(): Promise<Running & Relay> {
-  const server = await start("Bun", "peers/bare.mjs", { MODEL_URL });
+  const server = await start("Bun", "peers/bare.mjs", { MODEL_URL, [FETCH_LIMIT]: "65535" });
   return { ...server, ...completions(server.origin) };
 }
 

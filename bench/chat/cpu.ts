@@ -11,6 +11,8 @@ const WAVES: Wave[] = [
   { streams: 150, rate: 50, tokens: 100, spreadMs: 1_000 },
   { streams: 200, rate: 15, tokens: 30, spreadMs: 500 },
   { streams: 30, rate: 200, tokens: 500, spreadMs: 200 },
+  // With one token, the figure is the fixed cost of a turn.
+  { streams: 450, rate: 50, tokens: 1, spreadMs: 3_000 },
 ];
 
 /** The CPU time for a token that the page's API relays, beside its peers'. */

@@ -33,7 +33,7 @@ const PARTS = {
   scanning: ["The first text, with scanning", scanning],
   tools: ["Turns with tools", toolTurns],
   logins: ["A burst of logins", loginBurst],
-  crowd: ["2,000 streams", crowd],
+  crowd: ["Thousands of streams", crowd],
   readers: ["16 readers of a 40 MB conversation", longReaders],
   files: ["Files", files],
   views: ["Views of 100,000 conversations and 1,000,000 messages", views],

@@ -145,9 +145,9 @@ export function createEventStreams(
       },
       pull: () => void (waitsForReader && stream.flush()),
       cancel() {
- isCancelled = true;
- if (release()) onHangUp?.();
-},
+        isCancelled = true;
+        if (release()) onHangUp?.();
+      },
     });
     return new Response(body, { headers: HEADERS });
   }

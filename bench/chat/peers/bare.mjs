@@ -12,6 +12,7 @@ async function* paced(reader) {
 Bun.serve({
   hostname: "127.0.0.1",
   port: Number(PORT),
+  idleTimeout: 0,
   async fetch(request) {
     if (request.method === "GET") return new Response();
     const init = { method: "POST", body: await request.text() };
