@@ -39,7 +39,7 @@ export type {
 } from "./config/types.ts";
 export { Denial } from "./denial.ts";
 export { createGateway, type Gateway, type GatewayOptions } from "./gateway.ts";
-export type { Identity } from "./tokens/checker.ts";
 export type { ClaimRule } from "./tokens/claim_rules.ts";
+export type { Identity } from "./tokens/identity.ts";
 export type { VerifierOptions } from "./verifier_options.ts";
 export { createVerifier, protect, type Verify } from "./verify.ts";

@@ -3,9 +3,10 @@ import { formatLine, type Log } from "../runtime/log.ts";
 import { createFetch } from "../runtime/outgoing/connections.ts";
 import { challenge, Denial, keysUnavailable } from "./denial.ts";
 import { requestIdIn } from "./request_id.ts";
-import { createTokenChecker, type Identity } from "./tokens/checker.ts";
+import { createTokenChecker } from "./tokens/checker.ts";
 import type { TokenFault } from "./tokens/claim_rules.ts";
 import { findEndpoint } from "./tokens/discovery.ts";
+import type { Identity } from "./tokens/identity.ts";
 import { createSigningKeys, MAX_KEY_AGE_SECONDS } from "./tokens/signing_keys.ts";
 import { readOptions, type VerifierOptions } from "./verifier_options.ts";
 
@@ -31,7 +32,7 @@ export function createVerifier(options: VerifierOptions = {}): Verify {
   return async (request) => {
     const verdict = await check(request.headers.get("authorization"));
     if (verdict.fault) throw denialFor(verdict.fault, scope);
-    return verdict.identity;
+    return verdict.identity.whole();
   };
 }
 

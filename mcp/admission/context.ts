@@ -1,4 +1,4 @@
-import type { Identity } from "../tokens/checker.ts";
+import type { CompactIdentity } from "../tokens/identity.ts";
 import type { Route, RouteTable } from "./routes.ts";
 
 /** What the gateway learnt about one request. It holds nothing secret. */
@@ -43,7 +43,7 @@ export interface Caller {
   route: Route;
   /** A person has no key. */
   keyDigest: string | undefined;
-  identity: Identity;
+  identity: CompactIdentity;
   /** `Bearer <JWT>`. */
   authorization: string;
 }

@@ -1,14 +1,7 @@
 import { errors, jwtVerify } from "jose";
 import { LRUCache } from "lru-cache";
-import { groupsOf } from "../../runtime/groups.ts";
-import {
-  type ClaimPolicy,
-  type Claims,
-  clientOf,
-  findClaimFault,
-  grantedScopes,
-  type TokenFault,
-} from "./claim_rules.ts";
+import { type ClaimPolicy, type Claims, findClaimFault, type TokenFault } from "./claim_rules.ts";
+import { CompactIdentity } from "./identity.ts";
 import { type KeySet, NoKeysError, type SigningKeys } from "./signing_keys.ts";
 
 /** How far the realm's clock may be from ours. */
@@ -18,28 +11,10 @@ const MAX_TOKEN_LENGTH = 16 * 1024;
 /** The total length of the tokens whose verdicts are kept: 20,000 to 40,000 of Keycloak's. */
 const MAX_CACHED_LENGTH = 32 * 1024 * 1024;
 
-/** Who a verified token speaks for. Requests with the same token share one such object. */
-export interface Identity {
-  /** The `sub` claim. */
-  readonly subject: string;
-  /** The OAuth client that the token was issued to: `azp`, or else `client_id`. */
-  readonly clientId: string;
-  /** The `gateway_workspace` claim. A person's token may have none, and then this is empty. */
-  readonly workspace: string;
-  /** The groups and roles that the token names. */
-  readonly groups: readonly string[];
-  /** Every scope that the token carries. */
-  readonly scopes: readonly string[];
-  /** When the token expires, in Unix milliseconds. */
-  readonly expiresAt: number;
-  /** The whole payload. It may hold personal data: keep it out of logs. */
-  readonly claims: Readonly<Record<string, unknown>>;
-}
-
 /** What was decided about a token. A refused one has an `identity` if it is genuine and ours. */
 export type TokenVerdict =
-  | { identity: Identity; fault?: never }
-  | { identity?: Identity; fault: TokenFault };
+  | { identity: CompactIdentity; fault?: never }
+  | { identity?: CompactIdentity; fault: TokenFault };
 
 /** Checks the value of a header that should read `Bearer <JWT>`. */
 export type TokenChecker = (header: string | null) => TokenVerdict | Promise<TokenVerdict>;
@@ -51,7 +26,7 @@ export function createTokenChecker(
   now: () => number,
 ): TokenChecker {
   const clockTolerance = policy.clockTolerance ?? CLOCK_TOLERANCE_SECONDS;
-  const accepted = new LRUCache<string, { identity: Identity; keySet: KeySet }>({
+  const accepted = new LRUCache<string, { identity: CompactIdentity; keySet: KeySet }>({
     maxSize: MAX_CACHED_LENGTH,
     sizeCalculation: (_verdict, header) => header.length,
   });
@@ -82,7 +57,7 @@ export function createTokenChecker(
 
     const fault = findClaimFault(claims, policy);
     if (fault?.kind === "invalid") return { fault };
-    const identity = identify(claims, policy);
+    const identity = new CompactIdentity(token, claims, policy.groupSource);
     if (fault) return { identity, fault };
     const verdict = { identity, keySet };
     forgetExpired();
@@ -103,22 +78,6 @@ export function createTokenChecker(
     if (known && now() < known.identity.expiresAt && known.keySet === keys.current()) return known;
     return verify(header);
   };
-}
-
-function identify(claims: Claims, { groupSource }: ClaimPolicy): Identity {
-  let groups: readonly string[] | undefined;
-  return Object.freeze({
-    subject: String(claims.sub),
-    clientId: clientOf(claims),
-    workspace: String(claims.gateway_workspace ?? ""),
-    // Read on demand, so that a route without groups does not pay for them.
-    get groups() {
-      return groups ??= Object.freeze(groupsOf(groupSource, claims));
-    },
-    scopes: Object.freeze(grantedScopes(claims)),
-    expiresAt: Number(claims.exp) * 1000,
-    claims: Object.freeze(claims),
-  });
 }
 
 function invalid(reason: string): TokenVerdict {

@@ -72,11 +72,12 @@ function obtainGoodToken(
     if (verdict.fault) {
       throw new StepFailure(`the registration refuses it: ${verdict.fault.reason}`);
     }
+    const { scopes: granted, workspace, groups } = verdict.identity.whole();
     facts.audience = valuesOf(policy.claimValues.aud!).join(" ");
-    facts.scope = verdict.identity.scopes.join(" ");
-    facts.workspace = verdict.identity.workspace || undefined;
+    facts.scope = granted.join(" ");
+    facts.workspace = workspace || undefined;
     facts.kid = decodeProtectedHeader(token).kid;
-    return { token, groups: verdict.identity.groups };
+    return { token, groups };
   });
 }
 
