@@ -106,7 +106,7 @@ export async function restorePreviews(
   });
 }
 
-/** The same for one conversation. */
+/** A conversation with its last message as its owner reads it. */
 export async function restorePreview(
   database: Database,
   conversation: Conversation,

@@ -2,11 +2,13 @@
 import type { UploadedFile } from "../api/files.ts";
 import type { FilePart } from "../api/messages.ts";
 import type { Placeholder } from "../scanning/masking.ts";
+import { conversationSeq } from "./conversations.ts";
 import { type Database, readItems } from "./database/database.ts";
 import { each, jsonArray, jsonBoolean, type Sql, sql, toJson } from "./database/sql.ts";
 import { FILE, isKept } from "./files.ts";
 import { selectPlaceholders } from "./placeholders.ts";
 import type { Acting } from "./record.ts";
+import { userIdOf } from "./users.ts";
 
 /** What the policy has let through of a file, in one conversation. */
 export interface Copy {
@@ -29,8 +31,6 @@ export interface AuditedFile {
   scanned: boolean;
   placeholders: Placeholder[];
 }
-
-const conversationWith = (id: string) => sql`(SELECT seq FROM conversations WHERE id = ${id})`;
 
 /** The statements that put files after the text of a question, and keep them from expiring. */
 export function attach(
@@ -58,7 +58,7 @@ export function readAttached(database: Database, conversationId: string): Promis
       jsonBoolean(sql`scanned`)
     }) AS item
         FROM attachments a CROSS JOIN files f ON f.id = a.file
-        WHERE conversation = ${conversationWith(conversationId)} AND ${isKept(database)}`,
+        WHERE conversation = ${conversationSeq(conversationId)} AND ${isKept(database)}`,
   );
 }
 
@@ -71,7 +71,7 @@ export async function readCopy(
 ): Promise<string> {
   const [row] = await database.readBulk<{ text: string | null }>(sql`
     SELECT substr(copy, 1, ${length}) AS text FROM attachments
-    WHERE conversation = ${conversationWith(conversationId)} AND file = ${fileId}`);
+    WHERE conversation = ${conversationSeq(conversationId)} AND file = ${fileId}`);
   return row?.text ?? "";
 }
 
@@ -85,7 +85,7 @@ export async function keepCopy(
   await database.write(sql`
     UPDATE attachments SET name = ${text.split("\n", 1)[0]!}, copy = ${text},
       reach = ${reach}, scanned = ${scanned}
-    WHERE conversation = ${conversationWith(conversationId)} AND file = ${fileId}`);
+    WHERE conversation = ${conversationSeq(conversationId)} AND file = ${fileId}`);
 }
 
 /** Finds a conversation's file for an administrator, in the write that puts this on record. */
@@ -99,7 +99,7 @@ export async function auditFile(
   const [, [row]] = await reader.write<[unknown[], { item: string }[]]>(
     {
       action: "file.read",
-      personId: sql`(SELECT id FROM users WHERE seq = c.user)`,
+      personId: userIdOf(sql`c.user`),
       targetId: conversationId,
       details: { fileId },
       forEach: found,

@@ -12,7 +12,7 @@ import {
   PAGE_OUTLINE_ITEM,
   type PageOutline,
 } from "./branches.ts";
-import { conversationFields } from "./conversations.ts";
+import { conversationFields, conversationSeq } from "./conversations.ts";
 import { readPage } from "./database/database.ts";
 import { jsonArray, jsonBoolean, type Sql, sql } from "./database/sql.ts";
 import { IS_LISTED, type Outline } from "./messages.ts";
@@ -91,8 +91,8 @@ export function auditTree(
   id: string,
   { after, at }: { after?: string | undefined; at?: string | undefined },
 ): Reading<StoredHead & { systemPrompt: string; skipped: number; outline: PageOutline }> {
-  // It names the conversation anew, because an OFFSET cannot refer to the query around it.
-  const conversation = sql`(SELECT seq FROM conversations WHERE id = ${id})`;
+  // The conversation is looked up by its id again, because an OFFSET cannot refer to the query around it.
+  const conversation = conversationSeq(id);
   const placeOf = (messageId: string) =>
     sql`(SELECT created_at, seq FROM messages WHERE conversation = ${conversation} AND id = ${messageId})`;
   const later = after === undefined ? sql`` : sql`AND (${OLDEST_FIRST}) > ${placeOf(after)}`;

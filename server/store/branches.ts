@@ -1,5 +1,12 @@
 import type { Conversation } from "../api/conversations.ts";
-import { CONVERSATION, type OwnedId, PREVIEW_LENGTH, readOwned, revise } from "./conversations.ts";
+import {
+  CONVERSATION,
+  IS_BUSY,
+  type OwnedId,
+  PREVIEW_LENGTH,
+  readOwned,
+  revise,
+} from "./conversations.ts";
 import type { Database } from "./database/database.ts";
 import { jsonArray, jsonBoolean, type Sql, sql } from "./database/sql.ts";
 import { IS_LISTED, type Outline, PARTS } from "./messages.ts";
@@ -45,8 +52,6 @@ export const ACTIVITY_OUTLINE: Sql = jsonArray(sql`
   WHERE conversation = c.seq AND (bytes > text_bytes OR status = 'writing')
     AND EXISTS (SELECT 1 FROM parts WHERE message = m.seq AND ${PARTS.actions})
   ORDER BY ${OLDEST_FIRST}`);
-
-const IS_BUSY = jsonBoolean(sql`EXISTS (SELECT 1 FROM leases WHERE conversation = c.seq)`);
 
 /** The outline of the active branch as text, and whether a turn is in progress. */
 export function outlineTranscript(

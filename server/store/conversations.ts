@@ -1,6 +1,6 @@
 import type { Conversation } from "../api/conversations.ts";
 import type { Database } from "./database/database.ts";
-import { onlyIf, type Sql, sql, timestamp } from "./database/sql.ts";
+import { jsonBoolean, onlyIf, type Sql, sql, timestamp } from "./database/sql.ts";
 import type { Acting } from "./record.ts";
 import { reindexTitle } from "./search.ts";
 import { endShares } from "./share_endings.ts";
@@ -23,6 +23,16 @@ export function conversationFields(title: Sql): Sql {
 /** A conversation `c` as a {@link Conversation}. */
 export const CONVERSATION: Sql = sql`json_object(${conversationFields(sql`title`)},
   'lastMessage', json_object('role', last_role, 'content', last_content))`;
+
+/** Whether conversation `c` has a turn in progress, as JSON. */
+export const IS_BUSY: Sql = jsonBoolean(
+  sql`EXISTS (SELECT 1 FROM leases WHERE conversation = c.seq)`,
+);
+
+/** The `seq` of the conversation with this id. */
+export function conversationSeq(id: string): Sql {
+  return sql`(SELECT seq FROM conversations WHERE id = ${id})`;
+}
 
 /** The condition that conversation `c` has this id and this owner, and is not deleted. */
 export function owned({ id, user }: OwnedId): Sql {
@@ -58,7 +68,7 @@ export async function listConversations(
 ): Promise<Conversation[]> {
   const older = after
     ? sql`AND (updated_at, seq) <
-        (${after.updatedAt}, coalesce((SELECT seq FROM conversations WHERE id = ${after.id}), 0))`
+        (${after.updatedAt}, coalesce(${conversationSeq(after.id)}, 0))`
     : sql``;
   // A row each, because all of them in one string could pass libSQL server's cap.
   const rows = await database.readBulk<{ item: string }>(sql`

@@ -8,7 +8,7 @@ import type { Act, Acting, Step } from "./record.ts";
 import { scrub } from "./scrub.ts";
 import { endShares } from "./share_endings.ts";
 import { disownUsage } from "./usage.ts";
-import { userSeq } from "./users.ts";
+import { userIdOf, userSeq } from "./users.ts";
 
 /** A batch is small, because other writes wait while it is being overwritten. */
 const BATCH = { conversations: 10, messages: 100 };
@@ -26,7 +26,7 @@ export async function eraseOlderThan(
   const stale = sql`updated_at < ${cutoff} AND seq NOT IN (SELECT conversation FROM leases)`;
   const act: Act = {
     action: "conversation.expired",
-    personId: sql`(SELECT id FROM users WHERE seq = c.user)`,
+    personId: userIdOf(sql`c.user`),
     targetId: sql`c.id`,
     details: { cutoff },
   };

@@ -1,7 +1,8 @@
 // The accounts that an identity provider vouches for, and those of them that were erased.
 import type { ErasedAccount } from "../api/accounts.ts";
 import type { Page } from "../api/admin.ts";
-import { foldName, toBase64Url } from "../text.ts";
+import { digest } from "../auth/tokens.ts";
+import { foldName } from "../text.ts";
 import { changeAccount } from "./account_changes.ts";
 import { type Database, readItems, readPage } from "./database/database.ts";
 import { type Sql, sql, timestamp } from "./database/sql.ts";
@@ -45,7 +46,7 @@ export async function saveIdentity(
         SELECT ${newId}, ${issuer}, ${subject}, ${username}, ${foldName(username)},
           ${displayName}, ${email}, ${isAdmin}, ${isAuditor}, ${JSON.stringify(groups)},
           ${timestamp(acting.database.clock)}
-        WHERE ${await fingerprintOf(identity)} NOT IN (SELECT fingerprint FROM erased_identities)
+        WHERE ${fingerprintOf(identity)} NOT IN (SELECT fingerprint FROM erased_identities)
         ON CONFLICT (provider, subject) DO NOTHING`,
     accountCreated(newId),
     vouch(identity, acting.database.clock.now()),
@@ -90,7 +91,7 @@ export async function keepOut(database: Database, id: string): Promise<Sql[]> {
   if (!person) return [];
   return [sql`
     INSERT INTO erased_identities (id, issuer, fingerprint, erased_at)
-    VALUES (${id}, ${person.issuer}, ${await fingerprintOf(person)}, ${timestamp(database.clock)})
+    VALUES (${id}, ${person.issuer}, ${fingerprintOf(person)}, ${timestamp(database.clock)})
     ON CONFLICT DO NOTHING`];
 }
 
@@ -101,7 +102,7 @@ export async function noteErasedAttempt(
 ): Promise<string | undefined> {
   const [[row]] = await database.write<[{ id: string }[]]>(sql`
     UPDATE erased_identities SET refused_at = ${timestamp(database.clock)}
-    WHERE fingerprint = ${await fingerprintOf(person)} RETURNING id`);
+    WHERE fingerprint = ${fingerprintOf(person)} RETURNING id`);
   return row?.id;
 }
 
@@ -110,7 +111,7 @@ export function allErasedAccounts(database: Database): Promise<ErasedAccount[]> 
   return readItems(database, ERASED_ACCOUNTS);
 }
 
-/** A page of them. */
+/** A page of those accounts. */
 export function pageOfErasedAccounts(
   database: Database,
   page: number,
@@ -127,9 +128,8 @@ export async function findErasedId(
   const rows = await database.read<{ id: string; issuer: string; fingerprint: string }>(
     sql`SELECT id, issuer, fingerprint FROM erased_identities`,
   );
-  for (const { id, issuer, fingerprint } of rows) {
-    if (fingerprint === await fingerprintOf({ issuer, subject })) return id;
-  }
+  return rows.find(({ issuer, fingerprint }) => fingerprint === fingerprintOf({ issuer, subject }))
+    ?.id;
 }
 
 /** Lets the person of an erased account sign in again, to a new one. Says whether they were out. */
@@ -151,7 +151,6 @@ function isOf({ issuer, subject }: Person): Sql {
 }
 
 /** A digest with no key, because a lost key would let every erased person back in. */
-async function fingerprintOf({ issuer, subject }: Person): Promise<string> {
-  const person = new TextEncoder().encode(JSON.stringify([issuer, subject]));
-  return toBase64Url(await crypto.subtle.digest("SHA-256", person));
+function fingerprintOf({ issuer, subject }: Person): string {
+  return digest(JSON.stringify([issuer, subject]));
 }

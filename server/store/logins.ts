@@ -4,7 +4,7 @@ import { type Database, PAGE_SIZE, readItems } from "./database/database.ts";
 import { each, type Sql, sql, timestamp } from "./database/sql.ts";
 import { CLOCK_TOLERANCE_MS, deleteLapsedFailures } from "./login_failures.ts";
 import type { Acting, Step } from "./record.ts";
-import { ACCOUNT, userSeq } from "./users.ts";
+import { ACCOUNT, userIdOf, userSeq } from "./users.ts";
 
 /** Who makes a request. */
 export interface Caller {
@@ -138,7 +138,7 @@ export function endLogins({ clock }: Database, condition: Sql, reason: string): 
   return [
     {
       action: "login.ended",
-      personId: sql`(SELECT id FROM users WHERE seq = user)`,
+      personId: userIdOf(sql`user`),
       details: sql`json_object('reason', ${reason}, 'logins', count(*))`,
       forEach: sql`FROM sessions WHERE ${condition} AND expires_at > ${clock.now()} GROUP BY user`,
     },

@@ -15,7 +15,7 @@ export function readPlaceholders(database: Database, conversation: number): Prom
   return readItems(database, selectPlaceholders(conversation));
 }
 
-/** The same by its id; `undefined` unless it is the user's own. */
+/** The placeholders of the conversation with this id; `undefined` unless it is the user's own. */
 export function readOwnPlaceholders(
   database: Database,
   id: OwnedId,

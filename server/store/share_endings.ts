@@ -1,12 +1,13 @@
 import { type Sql, sql } from "./database/sql.ts";
 import type { Step } from "./record.ts";
+import { userIdOf } from "./users.ts";
 
-/** The steps that end the links `s` that meet `which`, each on the record. The last gives a row each. */
+/** The steps that end the links `s` that meet `which`, with an entry and a returned row for each. */
 export function endShares(which: Sql, reason: string): Step[] {
   return [
     {
       action: "share.revoked",
-      personId: sql`(SELECT id FROM users WHERE seq = s.user)`,
+      personId: userIdOf(sql`s.user`),
       targetId: sql`(SELECT id FROM conversations WHERE seq = s.conversation)`,
       details: sql`json_object('link', s.id, 'reason', ${reason})`,
       forEach: sql`FROM shares s WHERE ${which}`,

@@ -1,12 +1,12 @@
 import type { CopySummary, Includes, OwnShare, Share, SharedPage } from "../api/shares.ts";
-import { owned, type OwnedId, readOwned } from "./conversations.ts";
+import { IS_BUSY, owned, type OwnedId, readOwned } from "./conversations.ts";
 import { type Database, readItems } from "./database/database.ts";
-import { jsonArray, jsonBoolean, type Sql, sql, timestamp, toJson } from "./database/sql.ts";
+import { jsonArray, type Sql, sql, timestamp, toJson } from "./database/sql.ts";
 import type { Outline } from "./messages.ts";
 import type { Acting } from "./record.ts";
 import { endShares } from "./share_endings.ts";
 import { TITLE_SOURCE, type TitleSource, type Untitled } from "./titles.ts";
-import { userSeq } from "./users.ts";
+import { userIdOf, userSeq } from "./users.ts";
 import { VALUE_SOURCES, type ValueSources } from "./value_sources.ts";
 
 /** The active branch, as far as it may be shared. */
@@ -58,9 +58,9 @@ export function readSharableBranch(
   const branch = sql`FROM messages m WHERE conversation = c.seq AND depth > 0 AND active`;
   const outline = jsonArray(sql`
     SELECT json_array(seq, bytes) AS item ${branch} AND ${IS_SHARABLE} ORDER BY depth`);
-  const busy = jsonBoolean(sql`EXISTS (SELECT 1 FROM leases WHERE conversation = c.seq)`);
+
   const fields = sql`'outline', json(${outline}), 'length', (SELECT count(*) ${branch}),
-    'busy', ${busy}, 'title', ${TITLE_SOURCE}, 'sources', ${VALUE_SOURCES}`;
+    'busy', ${IS_BUSY}, 'title', ${TITLE_SOURCE}, 'sources', ${VALUE_SOURCES}`;
   return readOwned(database, id, sql`json_object(${fields})`, "readBulk");
 }
 
@@ -89,7 +89,7 @@ export async function insertShare(
           AND (SELECT count(*) FROM shares WHERE user = ${owner.user}) < ${MAX_SHARES}`,
     {
       action: "share.created",
-      personId: sql`(SELECT id FROM users WHERE seq = s.user)`,
+      personId: userIdOf(sql`s.user`),
       targetId: owner.id,
       details: { link: id, messages: messageCount, ...includes },
       forEach: sql`FROM shares s WHERE id = ${id}`,

@@ -3,12 +3,12 @@ import { owned, type OwnedId, readOwned } from "./conversations.ts";
 import type { Database } from "./database/database.ts";
 import { sql, toJson } from "./database/sql.ts";
 
-/** Their names; `undefined` unless the conversation is the user's own. */
+/** The names of the servers that are off; `undefined` unless the conversation is the user's own. */
 export function readToolsOff(database: Database, id: OwnedId): Promise<string[] | undefined> {
   return readOwned(database, id, sql`tools_off`);
 }
 
-/** Sets them. Says whether the user has such a conversation. */
+/** Sets which servers are off. Says whether the user has such a conversation. */
 export async function setToolsOff(
   database: Database,
   id: OwnedId,

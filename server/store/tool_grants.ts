@@ -1,6 +1,7 @@
 import type { Database } from "./database/database.ts";
 import { NOW_MS, type Sql, sql } from "./database/sql.ts";
 import type { Acting } from "./record.ts";
+import { userIdOf } from "./users.ts";
 
 /** Whose grant is meant, and for where. One that was given for another address does not count. */
 export interface GrantKey {
@@ -18,7 +19,7 @@ export interface StoredGrant {
 /** Longer than a refresh can take, with every request timing out. A dead process's lease then lapses. */
 const LEASE_MS = 90_000;
 
-const PERSON = sql`(SELECT id FROM users WHERE seq = user)`;
+const PERSON = userIdOf(sql`user`);
 
 /** The grant, if the user has connected the server. */
 export async function readGrant(
@@ -75,7 +76,7 @@ export async function beginRefresh(
   return taken.length > 0;
 }
 
-/** Gives that right back, with the tokens to keep. */
+/** Gives back the right to refresh a grant, with the tokens to keep. */
 export async function finishRefresh(
   database: Database,
   { id, sealed }: StoredGrant,

@@ -37,6 +37,11 @@ export function userSeq(id: string): Sql {
   return sql`(SELECT seq FROM users WHERE id = ${id})`;
 }
 
+/** The id of the user with this `seq`. */
+export function userIdOf(seq: Sql): Sql {
+  return sql`(SELECT id FROM users WHERE seq = ${seq})`;
+}
+
 /** The act of creating the account with this id, if the write has created it. */
 export function accountCreated(id: string): Act {
   return {

@@ -51,7 +51,7 @@ export async function readWaitingAnswer(
   return answer;
 }
 
-/** Ends the answers that have waited for over a day, since what a call would change moves on. */
+/** Ends the answers that have waited for over a day, because their calls may be out of date. */
 export async function expireWaitingCalls(database: Database): Promise<void> {
   const overdue = sql`
     SELECT w.conversation FROM waiting_calls w CROSS JOIN messages m ON m.seq = w.message

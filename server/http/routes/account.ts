@@ -1,11 +1,12 @@
 import * as v from "valibot";
+import type { Status } from "../../api/accounts.ts";
 import { editAccount, passwordSchema } from "../../auth/accounts.ts";
 import { Refusal } from "../../errors.ts";
-import { readTokensUsedToday } from "../../store/usage.ts";
 import { LOCAL } from "../../store/users.ts";
 import { characters, readJson } from "../input.ts";
 import { actingOf, ok, type UserRoutes } from "../route.ts";
 import { tryPassword } from "./login.ts";
+import { readQuota } from "./usage.ts";
 
 const passwordChangeSchema = v.object({
   currentPassword: characters(1024),
@@ -18,19 +19,21 @@ export const accountRoutes: UserRoutes = {
     return Response.json({ id, username, displayName, email, isAdmin });
   },
 
-  async "GET /api/me/status"({ caller }, { catalogue, config, database, policy, toolbox }) {
-    const { user, account, groups } = caller;
-    return Response.json({
-      model: await catalogue.probe(groups),
-      tools: toolbox.serversFor(caller).length > 0,
-      scanning: policy.hasScanners,
-      guard: config.guard !== false,
-      sharing: config.sharing !== false,
-      hasPassword: account.authProvider === LOCAL,
-      isAuditor: account.isAuditor,
-      dailyTokens: account.dailyTokens ?? config.limits.dailyTokens ?? null,
-      tokensToday: await readTokensUsedToday(database, user),
-    });
+  async "GET /api/me/status"({ caller }, services) {
+    const { catalogue, config, policy, toolbox } = services;
+    const { account, groups } = caller;
+    return Response.json(
+      {
+        model: await catalogue.probe(groups),
+        tools: toolbox.serversFor(caller).length > 0,
+        scanning: policy.hasScanners,
+        guard: config.guard !== false,
+        sharing: config.sharing !== false,
+        hasPassword: account.authProvider === LOCAL,
+        isAuditor: account.isAuditor,
+        ...await readQuota(caller, services),
+      } satisfies Status,
+    );
   },
 
   async "POST /api/me/password"(call, services) {

@@ -42,19 +42,19 @@ export const conversationRoutes: UserRoutes = {
   },
 
   async "GET /api/conversations/:id"(call, { database }) {
-    const found = await findConversation(database, ownedIdOf(call)) ?? missing();
+    const found = await findConversation(database, ownedIdOf(call)) ?? notFound("conversation");
     return Response.json(await restorePreview(database, found));
   },
 
   async "PATCH /api/conversations/:id"(call, { database }) {
     const id = ownedIdOf(call);
     const { title } = readJson(call.body, renameSchema);
-    return await renameConversation(database, id, title) ? ok() : missing();
+    return await renameConversation(database, id, title) ? ok() : notFound("conversation");
   },
 
   async "DELETE /api/conversations/:id"(call, services) {
     const id = ownedIdOf(call);
-    if (!await deleteConversation(actingOf(call, services), id)) missing();
+    if (!await deleteConversation(actingOf(call, services), id)) notFound("conversation");
     await services.turns.stop(id);
     return ok();
   },
@@ -66,7 +66,3 @@ export const conversationRoutes: UserRoutes = {
     return listWithNext(hits, url, next && `${next.rank}_${next.seq}`);
   },
 };
-
-function missing(): never {
-  return notFound("conversation");
-}

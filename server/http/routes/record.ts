@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { DAY_MS } from "../../../runtime/clock.ts";
+import { addDays, DAY_MS } from "../../../runtime/clock.ts";
 import { integer } from "../../../runtime/settings.ts";
 import {
   type ActionName,
@@ -10,7 +10,6 @@ import {
 } from "../../api/record.ts";
 import { Refusal } from "../../errors.ts";
 import type { Database } from "../../store/database/database.ts";
-import { timestamp } from "../../store/database/sql.ts";
 import { listFindings, summarizeFindings } from "../../store/finding_views.ts";
 import {
   type Listing,
@@ -22,6 +21,7 @@ import {
 import { readHead } from "../../store/record.ts";
 import { recordDownload } from "../../store/record_downloads.ts";
 import { listEntries, pageOfReads } from "../../store/record_views.ts";
+import { today } from "../../store/usage.ts";
 import { downloadRows } from "../downloads.ts";
 import { characters, day, pageNumber, readPageQuery, readQuery, uuid } from "../input.ts";
 import { actingOf, type UserRoutes } from "../route.ts";
@@ -118,7 +118,7 @@ export const recordRoutes: UserRoutes = {
   },
 
   async "GET /api/admin/findings/summary"({ url }, { database, clock }) {
-    const { from, to = timestamp(clock).slice(0, 10), ...filter } = readFilters(url, summarySchema);
+    const { from, to = today(clock), ...filter } = readFilters(url, summarySchema);
     return Response.json(await summarizeFindings(database, filter, daysUpTo(to, from)));
   },
 
@@ -154,12 +154,8 @@ function lowerUuid(text: string): string {
 
 /** The days from `from` to `to`. Of a longer span than a chart can show, the last ones. */
 function daysUpTo(to: string, from: string | undefined): string[] {
-  const last = Date.parse(to);
-  const span = from ? (last - Date.parse(from)) / DAY_MS + 1 : SUMMARY_DAYS.usual;
+  const span = from ? (Date.parse(to) - Date.parse(from)) / DAY_MS + 1 : SUMMARY_DAYS.usual;
   if (span < 1) throw backwards();
   const length = Math.min(span, SUMMARY_DAYS.most);
-  return Array.from(
-    { length },
-    (_, index) => new Date(last - (length - 1 - index) * DAY_MS).toISOString().slice(0, 10),
-  );
+  return Array.from({ length }, (_, index) => addDays(to, index + 1 - length));
 }

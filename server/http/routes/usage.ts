@@ -1,8 +1,9 @@
 import * as v from "valibot";
-import { DAY_MS } from "../../../runtime/clock.ts";
+import { addDays, DAY_MS } from "../../../runtime/clock.ts";
 import type { ModelUsage, OwnUsage } from "../../api/models.ts";
 import { Refusal } from "../../errors.ts";
 import { sql } from "../../store/database/sql.ts";
+import type { Caller } from "../../store/logins.ts";
 import {
   type Dimension,
   readTokensUsedToday,
@@ -16,7 +17,7 @@ import { userSeq } from "../../store/users.ts";
 import { toCsv } from "../downloads.ts";
 import { day, readQuery, uuid } from "../input.ts";
 import { downloadHeaders, JSON_HEADERS, jsonList, longReply } from "../long_replies.ts";
-import type { UserRoutes } from "../route.ts";
+import type { Services, UserRoutes } from "../route.ts";
 
 const MAX_DAYS = 366;
 const DAYS_AT_ONCE = 10;
@@ -44,13 +45,14 @@ const usageSchema = v.object({
 
 /** The caller's own usage and limits. */
 export const ownUsageRoutes: UserRoutes = {
-  async "GET /api/me/usage"({ caller: { user, account } }, { database, clock, config }) {
+  async "GET /api/me/usage"({ caller }, services) {
+    const { database, clock, config } = services;
+    const { user, account } = caller;
     const month = { from: startOfMonth(clock), to: today(clock), user: sql`${user}` };
     const fields = fieldsOf(["model"], true);
     const models = await readUsage<ModelUsage>(database, { by: ["model"], fields, ...month });
     const usage: OwnUsage = {
-      dailyTokens: account.dailyTokens ?? config.limits.dailyTokens ?? null,
-      tokensToday: await readTokensUsedToday(database, user),
+      ...await readQuota(caller, services),
       monthlyBudget: account.monthlyBudget ?? config.limits.monthlyBudget ?? null,
       spentThisMonth: Number(models.reduce((sum, { cost }) => sum + cost, 0).toFixed(9)),
       models,
@@ -85,6 +87,17 @@ export const usageRoutes: UserRoutes = {
   },
 };
 
+/** The daily quota that applies to a user, their own or else the server's, and their use of it. */
+export async function readQuota(
+  { user, account }: Pick<Caller, "user" | "account">,
+  { database, config }: Services,
+): Promise<Pick<OwnUsage, "dailyTokens" | "tokensToday">> {
+  return {
+    dailyTokens: account.dailyTokens ?? config.limits.dailyTokens ?? null,
+    tokensToday: await readTokensUsedToday(database, user),
+  };
+}
+
 /** The fields of a report. Without `full`, those by day and user keep to what scripts expect. */
 function fieldsOf(by: Dimension[], full: boolean): UsageField[] {
   const ifFull = (field: UsageField) => full ? [field] : [];
@@ -98,8 +111,4 @@ function fieldsOf(by: Dimension[], full: boolean): UsageField[] {
 function periods(from: string, to: string, days: number): { from: string; to: string }[] {
   if (Date.parse(to) - Date.parse(from) < days * DAY_MS) return [{ from, to }];
   return [{ from, to: addDays(from, days - 1) }, ...periods(addDays(from, days), to, days)];
-}
-
-function addDays(day: string, days: number): string {
-  return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
 }

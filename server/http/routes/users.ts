@@ -6,10 +6,10 @@ import { notFound, Refusal } from "../../errors.ts";
 import { eraseUser } from "../../store/erasure.ts";
 import { pageOfErasedAccounts, readmit } from "../../store/identities.ts";
 import { deleteUserLogins, listLogins } from "../../store/logins.ts";
-import { readTokensUsedToday } from "../../store/usage.ts";
 import { findAccount, findUser, pageOfAccounts } from "../../store/users.ts";
 import { readId, readJson, readPageQuery } from "../input.ts";
 import { actingOf, ok, type Services, type UserCall, type UserRoutes } from "../route.ts";
+import { readQuota } from "./usage.ts";
 
 // Strict, because a misspelt "disabled" must not look like success.
 const newUserSchema = v.strictObject({
@@ -45,14 +45,14 @@ export const userRoutes: UserRoutes = {
     return Response.json(await pageOfAccounts(database, page, username));
   },
 
-  async "GET /api/admin/users/:id"({ id }, { database, config }) {
-    const { user, account } = await findUser(database, readId(id, "user")) ?? notFound("user");
-    const [logins, tokensToday] = await Promise.all([
-      listLogins(database, user),
-      readTokensUsedToday(database, user),
+  async "GET /api/admin/users/:id"({ id }, services) {
+    const { database } = services;
+    const found = await findUser(database, readId(id, "user")) ?? notFound("user");
+    const [logins, quota] = await Promise.all([
+      listLogins(database, found.user),
+      readQuota(found, services),
     ]);
-    const dailyTokens = account.dailyTokens ?? config.limits.dailyTokens ?? null;
-    return Response.json({ account, logins, tokensToday, dailyTokens } satisfies PersonDetail);
+    return Response.json({ account: found.account, logins, ...quota } satisfies PersonDetail);
   },
 
   async "POST /api/admin/users"(call, services) {

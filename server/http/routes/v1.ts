@@ -126,8 +126,7 @@ export function createV1Routes(
     }
     if (asked.startsWith("GET /v1/models/")) {
       return route("GET /v1/models/:id", async ({ groups }) => {
-        // An id may hold a slash, which some clients encode and others do not.
-        const id = new URLSearchParams(`id=${pathname.slice("/v1/models/".length)}`).get("id");
+        const id = decodePath(pathname.slice("/v1/models/".length));
         const model = (await catalogue.offered(groups)).find((model) => model.id === id);
         return Response.json(describe(model ?? notFound("model")));
       });
@@ -136,6 +135,15 @@ export function createV1Routes(
       throw new Refusal(404, "no such route: there are /v1/models and /v1/chat/completions");
     });
   };
+}
+
+/** A model's id may hold a slash or a plus, which some clients encode and others do not. */
+function decodePath(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
 }
 
 /** Waits for `work`, and stops the call if its caller hangs up meanwhile. */
