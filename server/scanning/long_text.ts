@@ -3,28 +3,37 @@ import { delay } from "../../runtime/timing.ts";
 import type { Finding } from "../../sdk/guard/finder.ts";
 import type { Masked } from "../../sdk/guard/masking/session.ts";
 import { findNamedSecrets } from "../../sdk/guard/rules/named_secrets.ts";
+import { findNationalIds } from "../../sdk/guard/rules/national_ids.ts";
+import { MAX_QUESTION_LENGTH } from "../conversations/parts.ts";
 import { characterBoundary } from "../text.ts";
 
 /** The end of each piece is read again with the next, since a private key has many lines. */
 export const CARRIED_LENGTH = 8_192;
 const PIECE_LENGTH = 65_536;
+/** A text up to this length is read whole, so that any question is masked just as its preview said. */
+export const WHOLE_LENGTH = 2 * MAX_QUESTION_LENGTH;
 
 type Mask = (text: string) => Masked;
 
 /** A stretch of a long text. */
 export interface Piece {
-  /** The header line of the table that it begins in, which tells the guard a column of passwords. */
+  /**
+   * Lines that tell the guard what the piece begins in: the names of lists of identity numbers, and
+   * the header of a table with passwords.
+   */
   header: string;
   text: string;
 }
 
 /** Masks a piece. Its header is no part of the result. */
-export function maskPiece({ header, text }: Piece, mask: Mask): Masked {
-  const masked = mask(header + text);
+export function maskPiece(piece: Piece, mask: Mask): Masked {
+  const { header } = piece;
+  const masked = mask(header + piece.text);
   if (!header) return masked;
   const findings = masked.findings.map((found) => moved(found, -header.length))
     .filter(({ start }) => start >= 0);
-  return { ...masked, text: masked.text.slice(masked.text.indexOf("\n") + 1), findings };
+  const text = masked.text.split("\n").slice(header.split("\n").length - 1).join("\n");
+  return { ...masked, text, findings };
 }
 
 /**
@@ -45,13 +54,16 @@ export function cutOf(
     if (next.header || start >= at || row.end < at || row.start <= header.length) return;
     next = { cut: row.start - header.length, header: `${whole.slice(start, end)}\n` };
   });
+  findNationalIds(whole, (list, name) => {
+    if (list.at(-1)!.end > at) next.header = `${name}\n${next.header}`;
+  });
   const across = findings.find(({ start, end }) => start < next.cut && end > next.cut);
   return across ? { ...next, cut: across.start || across.end } : next;
 }
 
 /** Gives what `mask` would make of the whole text. `mask` must remember the values that it finds. */
 export async function maskLong(text: string, mask: Mask): Promise<Masked> {
-  if (text.length <= PIECE_LENGTH) return mask(text);
+  if (text.length <= WHOLE_LENGTH) return mask(text);
 
   // The first reading learns the values, since one may stand bare long before a rule finds it.
   const pieces: Piece[] = [];

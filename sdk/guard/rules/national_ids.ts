@@ -1,6 +1,6 @@
 import { modulo97, passesLuhn, weightedSum } from "./checksums.ts";
 import { groupBy } from "./group_by.ts";
-import { continuesWord, matchesOf, type Span, spanOf } from "./span.ts";
+import { continuesWord, matchAt, matchesOf, type Span, spanOf } from "./span.ts";
 
 /** One country's number. Most are too like other numbers to count unless the text names them. */
 interface Scheme {
@@ -82,15 +82,30 @@ const MARGIN = 12;
 
 /** How far a name is from its number at most, and one number of a list or a column from the next. */
 const REACH = 10_000;
+/** Trying a scheme on one run of digits costs about as much as looking for its name in this much text. */
+const RUN_COST = 500;
 
-/** Finds national identity numbers, by their check digits and by a mention of their name. */
-export function findNationalIds(text: string): Span[] {
+/**
+ * Finds national identity numbers, by their check digits and by a mention of their name. `onList`
+ * hears of each list of them that has a name.
+ */
+export function findNationalIds(
+  text: string,
+  onList?: (list: Span[], name: string) => void,
+): Span[] {
+  const runs = matchesOf(DIGIT_RUN, text);
+  if (runs.length === 0) return [];
   const distinct: Span[] = [];
   const valid: (Span & { scheme: Scheme })[] = [];
-  for (const run of matchesOf(DIGIT_RUN, text)) {
+  // In a table of numbers, it pays to learn first which schemes the text never names.
+  const isDense = runs.length * RUN_COST > text.length;
+  const schemes = Object.values(SCHEMES);
+  const unnamed = schemes.map(({ name }) => isDense && !matchAt(name, text, 0));
+  for (const run of runs) {
     const offset = Math.max(0, run.index - MARGIN);
     const stretch = text.slice(offset, run.index + run[0].length + MARGIN);
-    for (const scheme of Object.values(SCHEMES)) {
+    for (const [index, scheme] of schemes.entries()) {
+      if (unnamed[index] && !scheme.distinctForm?.test(stretch)) continue;
       for (const match of matchesOf(scheme.form, stretch)) {
         const span = spanOf(match, offset);
         if (!standsAlone(text, span) || !isValid(scheme, match[0])) continue;
@@ -100,7 +115,13 @@ export function findNationalIds(text: string): Span[] {
     }
   }
   const named = [...groupBy(valid, ({ scheme }) => scheme)]
-    .flatMap(([scheme, numbers]) => listsOf(numbers).filter((list) => isNamed(text, list, scheme)));
+    .flatMap(([scheme, numbers]) =>
+      listsOf(numbers).filter((list) => {
+        const name = nameOf(text, list, scheme);
+        if (name) onList?.(list, name);
+        return name;
+      })
+    );
   return distinct.concat(named.flat());
 }
 
@@ -116,9 +137,9 @@ function listsOf(numbers: Span[]): Span[][] {
   return lists;
 }
 
-function isNamed(text: string, list: Span[], scheme: Scheme): boolean {
+function nameOf(text: string, list: Span[], scheme: Scheme): string | undefined {
   const around = text.slice(Math.max(0, list[0]!.start - REACH), list.at(-1)!.end + REACH);
-  return matchesOf(scheme.name, around).some((name) => isWord(around, name));
+  return matchesOf(scheme.name, around).find((name) => isWord(around, name))?.[0];
 }
 
 /** One digit repeated passes several of the checks, and is nobody's number. */
