@@ -11,6 +11,12 @@ const MAX_NODES = 1_000_000;
 
 /** The node of the empty start. No edge leads to it, so it also stands for "none". */
 const ROOT = 0;
+const PAIRS = 1 << 12;
+
+/** The two characters at `index` as a number below {@link PAIRS}, which other pairs may share. */
+function pairAt(text: string, index: number): number {
+  return (text.charCodeAt(index) << 6 ^ text.charCodeAt(index + 1)) & PAIRS - 1;
+}
 
 /**
  * Finds where masked values recur, in one pass however many there are, with an Aho-Corasick
@@ -31,8 +37,12 @@ export class KnownValues {
   /** How many values there were when each node was linked. Any new value may change its links. */
   readonly #linkedWith = [0];
 
+  /** By {@link pairAt}, whether a value may begin so. Most of a text is passed over by this alone. */
+  #beginnings: Uint8Array | undefined;
+
   add(value: string, kind: string): void {
     if (value.length < MIN_LENGTH || this.#parents.length + value.length > MAX_NODES) return;
+    (this.#beginnings ??= new Uint8Array(PAIRS))[pairAt(value, 0)] = 1;
     let node = ROOT;
     for (let index = 0; index < value.length; index++) {
       const code = value.charCodeAt(index);
@@ -44,9 +54,11 @@ export class KnownValues {
   /** Every recurrence. They may overlap. */
   find(text: string): Finding[] {
     const findings: Finding[] = [];
-    if (this.#values.size === 0) return findings;
+    const beginnings = this.#beginnings;
+    if (!beginnings) return findings;
     let node = ROOT;
     for (let end = 1; end <= text.length; end++) {
+      if (node === ROOT) { while (end < text.length && !beginnings[pairAt(text, end - 1)]) end++; }
       node = this.#step(node, text.charCodeAt(end - 1));
       if (!this.#isLinked(node)) this.#link(node);
       if (this.#matches[node] === ROOT) continue;

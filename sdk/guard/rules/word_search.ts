@@ -19,11 +19,12 @@ export function createWordSearch(words: string[]): (text: string) => Sighting[] 
   for (const word of words) {
     places[tripleAt(word, 0)]! |= 1;
     if (word.length > 3) places[tripleAt(word, 1)]! |= 2;
-    else for (let next = 0; next < 32; next++) places[tripleAt(word, 1) | next]! |= 2;
+    else for (let next = 0; next < 32; next++) places[tripleAt(`${word} `, 1) | next]! |= 2;
   }
 
   function look(text: string, index: number, sightings: Sighting[]): void {
     for (const word of byStart.get(tripleAt(text, index)) ?? []) {
+      if (index + word.length > text.length) continue;
       let length = 3;
       while (length < word.length && letterAt(text, index + length) === letterAt(word, length)) {
         length++;
@@ -34,6 +35,7 @@ export function createWordSearch(words: string[]): (text: string) => Sighting[] 
 
   return (text) => {
     const sightings: Sighting[] = [];
+    if (text.length < 2) return sightings;
     for (let index = 1, triple = letterAt(text, 1); index < text.length - 2; index += 2) {
       triple = (triple & 31) << 10 | letterAt(text, index + 1) << 5 | letterAt(text, index + 2);
       const place = places[triple]!;
@@ -45,7 +47,10 @@ export function createWordSearch(words: string[]): (text: string) => Sighting[] 
   };
 }
 
-/** A character's low five bits, which tell letters apart and ignore their case. */
+/**
+ * A character's low five bits, which tell letters apart and ignore their case. `index` must be in
+ * the text: after one read past an end, Bun compiles this to code that is four times as slow.
+ */
 function letterAt(text: string, index: number): number {
   return text.charCodeAt(index) & 31;
 }
