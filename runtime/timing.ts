@@ -40,3 +40,18 @@ export function repeat(
     return running;
   };
 }
+
+/** Long work has the serving thread for about this long at a time. */
+const STRETCH_MS = 10;
+
+/**
+ * Creates a pause for long work to await between its steps. The pause lets other work run once this
+ * one has had the thread for a stretch, and otherwise costs nothing.
+ */
+export function createPause(): () => Promise<void> | undefined {
+  let since = performance.now();
+  return () => {
+    if (performance.now() - since < STRETCH_MS) return undefined;
+    return delay(0).then(() => void (since = performance.now()));
+  };
+}

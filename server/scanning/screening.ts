@@ -54,9 +54,8 @@ export class Screening {
     const { signal, report, keep, maxLength = Infinity } = options;
     // The guard protects what goes to a model, so it leaves alone what comes from one.
     const isForModel = sample.subject === "prompt" || sample.subject === "tool_result";
-    const mask = () => maskLong(sample.text, (text) => this.masking.mask(text));
     const guarded = isForModel
-      ? this.reported(sample, await this.watch("guard", sample.subject, mask), report)
+      ? await this.watch("guard", sample.subject, () => this.guard(sample, report))
       : { ...sample, blocked: false };
 
     // Scanners limit their input, so they read only as far past the cut as a window overlaps.
@@ -71,11 +70,8 @@ export class Screening {
   }
 
   /** The guard's step alone. It reports only when it has found something. */
-  guard(sample: Sample, report: Reporter): Masked {
-    return this.reported(sample, this.masking.mask(sample.text), report);
-  }
-
-  private reported({ subject, tool }: Sample, masked: Masked, report: Reporter): Masked {
+  async guard({ subject, tool, text }: Sample, report: Reporter): Promise<Masked> {
+    const masked = await maskLong(text, (piece) => this.masking.mask(piece));
     const { findings, blocked } = masked;
     if (findings.length === 0) return masked;
     const hidden = hiddenIn(masked);

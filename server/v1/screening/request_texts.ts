@@ -64,38 +64,3 @@ function mapFields(object: object, map: (item: unknown, field: string) => unknow
     Object.entries(object).map(([field, item]) => [field, map(item, field)]),
   );
 }
-
-const JSON_STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-/** A string or a number in JSON, with the name before it if it has one. */
-const JSON_VALUE = new RegExp(
-  String.raw`(${JSON_STRING}\s*:\s*(?=["\d-]))?(${JSON_STRING}|-?\d[\d.eE+-]*)`,
-  "g",
-);
-/** Only a value up to this length is read beside its name too. A longer one is a text of its own. */
-const MAX_NAMED_LENGTH = 4_096;
-
-/**
- * Masks JSON value by value, so that it stays JSON, and a placeholder stands for a value as it is
- * meant and not as it is escaped. Text that is not JSON is masked as it is.
- */
-export function maskJson(json: string, mask: (text: string) => string): string {
-  try {
-    JSON.parse(json);
-  } catch {
-    return mask(json);
-  }
-  const maskToken = (token: string) => {
-    const value = token.startsWith('"') ? JSON.parse(token) : token;
-    const masked = mask(value);
-    return masked === value ? token : JSON.stringify(masked);
-  };
-  return json.replace(JSON_VALUE, (_, name: string | undefined, token: string) => {
-    if (!name) return maskToken(token);
-    // A password is known by its name, and once it is known it is masked wherever it stands.
-    if (token.length <= MAX_NAMED_LENGTH) {
-      const value = token.startsWith('"') ? JSON.parse(token) : token;
-      mask(value.includes('"') ? `${name}'${value}'` : `${name}"${value}"`);
-    }
-    return name.replace(/^".*"/s, maskToken) + maskToken(token);
-  });
-}

@@ -11,8 +11,9 @@ import type { NewFinding } from "../../store/findings.ts";
 import type { ChunkSink } from "../chunks.ts";
 import type { ChatRequest } from "../request.ts";
 import { createFindingRecorder } from "./findings.ts";
+import { guardRequest } from "./guard_request.ts";
 import { ReplyGate } from "./reply_gate.ts";
-import { maskJson, textsOf, withTexts } from "./request_texts.ts";
+import { textsOf, withTexts } from "./request_texts.ts";
 import { restoringSink } from "./restoring.ts";
 
 /** A call, as the screening stands between its caller and its model. */
@@ -84,7 +85,7 @@ export function createScreenCall(policy: Policy, clock: Clock): ScreenCall {
 
   return async (call) => {
     const screening = policy.screening(call.ids, []);
-    const guard = () => guardRequest(call.request, screening);
+    const guard = () => guardRequest(call.request, screening, call.signal);
     const { request, reports } = await screening.watch("guard", "prompt", guard);
     await record(call, reports);
     const block = reports.find(({ scan }) => scan.verdict === "blocked");
@@ -98,30 +99,4 @@ export function createScreenCall(policy: Policy, clock: Clock): ScreenCall {
       ? askScanned({ ...call, request, sink }, screening)
       : call.ask(request, sink, call.signal);
   };
-}
-
-/**
- * Masks a request's texts in order, so that a history keeps its placeholders as it grows. A request
- * with nothing to mask is given back itself.
- */
-function guardRequest(
-  request: ChatRequest,
-  screening: Screening,
-): { request: ChatRequest; reports: Report[] } {
-  const reports: Report[] = [];
-  const texts = textsOf(request);
-  let lastWithFinding = 0;
-  const once = texts.map(({ subject, text, isJson }, index) => {
-    const report = (found: Report) => (lastWithFinding = index, reports.push(found));
-    const mask = (text: string) => screening.guard({ subject, text }, report).text;
-    return isJson ? maskJson(text, mask) : mask(text);
-  });
-  // A value that a later text gives away by its name may stand in an earlier one without it.
-  const maskAgain = (text: string) => screening.masking.maskAgain(text).text;
-  const masked = once.map((text, index) => {
-    if (index >= lastWithFinding) return text;
-    return texts[index]!.isJson ? maskJson(text, maskAgain) : maskAgain(text);
-  });
-  const isChanged = texts.some(({ text }, index) => text !== masked[index]);
-  return { request: isChanged ? withTexts(request, masked) : request, reports };
 }

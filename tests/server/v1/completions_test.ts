@@ -22,7 +22,7 @@ const MODELS = [
     system_prompt: "Teach.",
     parameters: { temperature: 0.2, max_tokens: 100, store: false },
   },
-  { id: "risky", provider: "default", fallback: "team/best" },
+  { id: "risky+", provider: "default", fallback: "team/best" },
 ];
 const BEST = { model: "team/best" };
 const refuses = (status, message) => () => Response.json({ error: { message } }, { status });
@@ -38,9 +38,10 @@ Deno.test("/v1", async (t) => {
   const [ann, bo] = [await member("research"), await member("sales")];
 
   await t.step("lists and opens only the models of the owner's groups", async () => {
-    assertEquals(await ann.modelIds(), ["fast", "team/best", "tutor", "risky"]);
-    assertEquals(await bo.modelIds(), ["fast", "tutor", "risky"]);
+    assertEquals(await ann.modelIds(), ["fast", "team/best", "tutor", "risky+"]);
+    assertEquals(await bo.modelIds(), ["fast", "tutor", "risky+"]);
     assertEquals((await ann.openai.models.retrieve("team/best")).id, "team/best");
+    assertEquals((await ann.openai.models.retrieve("risky+")).id, "risky+");
     assertEquals(await refusalOf(bo.openai.models.retrieve("team/best")), [404, "model_not_found"]);
     assertEquals(await refusalOf(bo.ask(BEST)), [404, "model_not_found"]);
     assertEquals(await refusalOf(bo.openai.embeddings.create({ input: "a" })), [404, null]);
@@ -227,13 +228,13 @@ Deno.test("/v1", async (t) => {
     async () => {
       local.reply = () => [delta({ role: "assistant" }), { error: { message: "out of memory" } }];
       cloud.reply = () => says("Rescued");
-      const { model, choices } = await ann.stream({ model: "risky" });
+      const { model, choices } = await ann.stream({ model: "risky+" });
       assertEquals([model, choices[0].message.content], ["team/best", "Rescued"]);
       const asked = cloud.requests.length;
-      assertEquals(await refusalOf(bo.stream({ model: "risky" })), [502, "provider_error"]);
+      assertEquals(await refusalOf(bo.stream({ model: "risky+" })), [502, "provider_error"]);
       local.reply = () => [delta("Half")];
-      assertEquals(await refusalOf(ann.stream({ model: "risky" })), [undefined, "provider_error"]);
-      assertEquals(await refusalOf(ann.ask({ model: "risky" })), [502, "provider_error"]);
+      assertEquals(await refusalOf(ann.stream({ model: "risky+" })), [undefined, "provider_error"]);
+      assertEquals(await refusalOf(ann.ask({ model: "risky+" })), [502, "provider_error"]);
       assertEquals(cloud.requests.length, asked);
     },
   );

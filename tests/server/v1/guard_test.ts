@@ -98,6 +98,23 @@ for (const withService of [false, true]) {
       assertNoValue([model.requests, service.scans]);
     });
 
+    await t.step("masks a long history, and a long text within it", async () => {
+      model.reply = () => says("Fine");
+      const file = `${"A line of a log\n".repeat(withService ? 10 : 30_000)}Used ${PASSWORD}`;
+      const steps = Array.from(
+        { length: withService ? 2 : 500 },
+        (_, line) => call(`{"line" : ${line}, "note": "${PASSWORD}"}`),
+      );
+      const messages = [user(file), ...steps, call(JSON.stringify({ file })), user(ENV_FILE)];
+      await key.ask({ messages });
+      const sent = model.requests.at(-1).messages;
+      const [placeholder] = sent[0].content.match(/\[SECRET_\d\]/);
+      assertEquals(
+        JSON.stringify(sent.slice(0, -1)),
+        JSON.stringify(messages.slice(0, -1)).replaceAll(PASSWORD, placeholder),
+      );
+    });
+
     await t.step("restores a function_call", async () => {
       model.reply = () => [
         delta({ function_call: { name: "run", arguments: "" } }),
