@@ -58,6 +58,8 @@ async function listViews(server: Gatehouse): Promise<Record<string, string>> {
     "Audit, after an early entry, rare action": "audit?after=1000&action=account.changed",
     "Audit, after an early entry, person": `audit?after=1000&person=${typical}`,
     "Audit, after an early entry, a later month": `audit?after=1000&${MONTH}`,
+    "Audit, after an early entry, from a later day": "audit?after=1000&from=2026-06-01",
+    "Audit, after an early entry, page 500": "audit?after=1000&page=500",
     "Readings": "reads",
     "Findings": "findings",
     "Findings, a day's blocks": "findings?verdict=blocked&from=2026-12-31&to=2026-12-31",

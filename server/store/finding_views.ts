@@ -6,7 +6,7 @@ import {
 } from "../api/record.ts";
 import { type Database, readItems } from "./database/database.ts";
 import { each, type Sql, sql } from "./database/sql.ts";
-import { isListed, isOnOrBefore, type Listing, type Span } from "./listing.ts";
+import { allOf, isOnOrBefore, type Listing, type Span } from "./listing.ts";
 import { userSeq } from "./users.ts";
 
 /** Which findings to list. A person is given by their id. */
@@ -36,17 +36,15 @@ const VERDICTS = each(FINDING_VERDICTS);
 
 /** The findings that pass a filter. */
 export function listFindings(filter: FindingFilter): Listing {
-  const { person, verdict, cause, scanId } = filter;
+  const { person, verdict, cause } = filter;
   return {
     table: sql`findings`,
     index: indexFor(filter),
     conditions: [
-      person && sql`user = ${userSeq(person)}`,
+      ...conditionsOf(filter),
       verdict && sql`verdict = ${verdict}`,
       // These two indexes have the verdict before the time, so each verdict's range is read by itself.
       !verdict && (person || cause) ? sql`verdict IN (SELECT value FROM ${VERDICTS})` : undefined,
-      cause && hasCause(cause),
-      scanId && sql`scan_id = ${scanId}`,
     ],
     span: filter,
     item: FINDING,
@@ -82,10 +80,18 @@ function countOf({ person, cause, scanId }: FindingFilter, day: Sql, verdict: Sq
     return sql`SELECT coalesce(sum(findings), 0) FROM finding_counts
       WHERE day = ${day} AND verdict = ${verdict} AND ${cause ? hasCause(cause) : sql`true`}`;
   }
-  const listing = listFindings({ person, cause, scanId });
-  return sql`SELECT count(*) FROM findings INDEXED BY ${listing.index}
-    WHERE verdict = ${verdict} AND ${isListed(listing)}
+  const filter = { person, cause, scanId };
+  return sql`SELECT count(*) FROM findings INDEXED BY ${indexFor(filter)}
+             WHERE verdict = ${verdict} AND ${allOf(conditionsOf(filter))}
       AND created_at >= ${day} AND ${isOnOrBefore(day)}`;
+}
+
+function conditionsOf({ person, cause, scanId }: FindingFilter): Listing["conditions"] {
+  return [
+    person && sql`user = ${userSeq(person)}`,
+    cause && hasCause(cause),
+    scanId && sql`scan_id = ${scanId}`,
+  ];
 }
 
 function hasCause(cause: string): Sql {

@@ -11,7 +11,7 @@ export interface Span {
   after?: number | undefined;
 }
 
-/** Some rows of a table with the columns `seq` and `created_at`. */
+/** Some rows of a table with the columns `seq` and `created_at`, and an index by day. */
 export interface Listing {
   table: Sql;
   /** The index that finds them, named because SQLite keeps no statistics to choose by. */
@@ -24,19 +24,32 @@ export interface Listing {
 
 /** Counting stops this many rows past the start of the page. */
 const MAX_COUNTED = 10_000;
-/** How many rows that follow `after` are tried for a page, before the index is used. */
-const NEARBY_ROWS = 10_000;
+/** How many rows that follow `after` are tried before the index is used: some, and more for each one wanted. */
+const NEARBY_ROWS = { least: 10_000, each: 4 };
 /** One query of a download looks at this many rows, however few of them match. */
 const ROWS_AT_ONCE = 1_000;
+/** A row's day, written as both tables' indexes by day have it. */
+const DAY = sql`substr(created_at, 1, 10)`;
+
+/** The rows whose `seq` is above `after`, up to and with `last`. */
+interface Stretch {
+  after: number;
+  last: number;
+}
+
+/** The condition that all of those hold that are given. */
+export function allOf(conditions: (Sql | undefined | "" | false)[]): Sql {
+  return conditions.reduce<Sql>((all, next) => next ? sql`${all} AND ${next}` : all, sql`true`);
+}
 
 /** The condition that a row is in the listing. */
-export function isListed({ conditions, span: { from, to, after } }: Listing): Sql {
-  return [
+function isListed({ conditions, span: { from, to, after } }: Listing): Sql {
+  return allOf([
     ...conditions,
     from && sql`created_at >= ${from}`,
     to && isOnOrBefore(sql`${to}`),
     after !== undefined && sql`seq > ${after}`,
-  ].reduce<Sql>((all, condition) => condition ? sql`${all} AND ${condition}` : all, sql`true`);
+  ]);
 }
 
 /** The condition that a row was made on `day` or earlier. Times begin with their day and a "T". */
@@ -58,15 +71,13 @@ export async function pageOfListing<Row>(
   listing: Listing,
   page: number,
 ): Promise<CappedPage<Row>> {
-  const { table, index, item, span: { after } } = listing;
+  const { table, item, span: { after } } = listing;
   const [order, counted] = after === undefined
     ? [sql`ORDER BY created_at DESC, seq DESC`, MAX_COUNTED]
     : [sql`ORDER BY seq`, PAGE_SIZE];
   const cap = (page - 1) * PAGE_SIZE + counted;
-  const access = after !== undefined && await areNearby(database, listing, after, cap + 1)
-    ? sql`NOT INDEXED`
-    : sql`INDEXED BY ${index}`;
-  const matching = sql`SELECT seq FROM ${table} ${access} WHERE ${isListed(listing)}`;
+  const nearby = after === undefined ? undefined : await findNearby(database, listing, cap + 1);
+  const matching = sql`SELECT seq ${nearby ? inStretch(listing, nearby) : byIndex(listing)}`;
   const found = await readPage<Row>(
     database,
     page,
@@ -78,34 +89,56 @@ export async function pageOfListing<Row>(
   return { ...found, total: Math.min(found.total, cap), totalIsCapped: found.total > cap };
 }
 
-/**
- * Whether the first `wanted` rows, or all that there are, come soon after `after`. The table then
- * gives them faster than the index, which is not in the order of `seq` and so has to be sorted.
- */
-async function areNearby(
-  database: Database,
-  listing: Listing,
-  after: number,
-  wanted: number,
-): Promise<boolean> {
-  const end = sql`${after} + ${NEARBY_ROWS}`;
-  const rows = await database.read(sql`
-    SELECT 1 WHERE (SELECT max(seq) FROM ${listing.table}) <= ${end} OR EXISTS (
-      SELECT 1 FROM ${listing.table} NOT INDEXED WHERE ${isListed(listing)} AND seq <= ${end}
-      LIMIT 1 OFFSET ${wanted - 1})`);
-  return rows.length > 0;
-}
-
 /** The whole listing as JSON texts, oldest first and in batches, up to the row that is last now. */
 export async function* readListing(database: Database, listing: Listing): AsyncGenerator<string[]> {
-  const { table, item, span } = listing;
-  const last = await readLastSeq(database, listing);
-  const condition = isListed({ ...listing, span: { ...span, after: undefined } });
-  for (let after = span.after ?? 0; after < last; after += ROWS_AT_ONCE) {
-    const rows = await database.read<{ item: BufferSource }>(sql`
-      SELECT ${asBytes(item)} AS item FROM ${table} listed NOT INDEXED
-      WHERE seq > ${after} AND seq <= ${Math.min(after + ROWS_AT_ONCE, last)} AND ${condition}
-      ORDER BY seq`);
+  const whole = await readStretch(database, listing);
+  for (let { after } = whole; after < whole.last; after += ROWS_AT_ONCE) {
+    const batch = inStretch(listing, { after, last: Math.min(after + ROWS_AT_ONCE, whole.last) });
+    const rows = await database.read<{ item: BufferSource }>(
+      sql`SELECT ${asBytes(listing.item)} AS item ${batch} ORDER BY seq`,
+    );
     yield rows.map((row) => fromBytes(row.item));
   }
+}
+
+/**
+ * A short stretch that holds the first `wanted` rows, or all that there are. The table then gives
+ * them faster than the index, which is not in the order of `seq` and so has to be sorted.
+ */
+async function findNearby(
+  database: Database,
+  listing: Listing,
+  wanted: number,
+): Promise<Stretch | undefined> {
+  const whole = await readStretch(database, listing);
+  const start = { ...whole, last: whole.after + NEARBY_ROWS.least + NEARBY_ROWS.each * wanted };
+  if (whole.last <= start.last) return whole;
+  const query = sql`SELECT 1 ${inStretch(listing, start)} LIMIT 1 OFFSET ${wanted - 1}`;
+  return (await database.read(query)).length > 0 ? start : undefined;
+}
+
+/** The stretch that holds all of the listing. Clocks can be set back, so each day is asked for its ends. */
+async function readStretch(database: Database, listing: Listing): Promise<Stretch> {
+  const { table, span: { from = "", to = "9999-12-31", after = 0 } } = listing;
+  if (!listing.span.from && !listing.span.to) {
+    return { after, last: await readLastSeq(database, listing) };
+  }
+  const ofDay = (end: Sql) => sql`(SELECT ${end} FROM ${table} WHERE ${DAY} = day)`;
+  const [ends] = await database.read<{ first: number | null; last: number | null }>(sql`
+    WITH RECURSIVE days (day) AS (
+      SELECT min(${DAY}) FROM ${table} WHERE ${DAY} >= ${from}
+      UNION ALL
+      SELECT (SELECT min(${DAY}) FROM ${table} WHERE ${DAY} > day) FROM days WHERE day < ${to})
+    SELECT min(${ofDay(sql`min(seq)`)}) AS first, max(${ofDay(sql`max(seq)`)}) AS last
+    FROM days WHERE day <= ${to}`);
+  return { after: Math.max(after, (ends!.first ?? 0) - 1), last: ends!.last ?? 0 };
+}
+
+function inStretch(listing: Listing, { after, last }: Stretch): Sql {
+  const condition = isListed({ ...listing, span: { ...listing.span, after } });
+  return sql`FROM ${listing.table} listed NOT INDEXED WHERE seq <= ${last} AND ${condition}`;
+}
+
+function byIndex(listing: Listing): Sql {
+  return sql`FROM ${listing.table} INDEXED BY ${listing.index} WHERE ${isListed(listing)}`;
 }

@@ -32,6 +32,8 @@ const ENTRIES = [
   sql`DROP TABLE admin_reads`,
 
   sql`CREATE INDEX record_by_time ON record (created_at)`,
+  // Within a day this is in the order of `seq`, which gives each day's first and last number at once.
+  sql`CREATE INDEX record_by_day ON record (substr(created_at, 1, 10))`,
   sql`CREATE INDEX record_by_action ON record (action, created_at)`,
   sql`CREATE INDEX record_by_actor ON record (actor_id, created_at) WHERE actor_id NOT NULL`,
   sql`CREATE INDEX record_by_actor_and_action ON record (actor_id, action, created_at)
@@ -84,6 +86,7 @@ const FINDINGS = [
       WHERE iif(kind = 'scan', body ->> 'verdict' != 'allowed', false) ORDER BY p.created_at`,
 
   sql`CREATE INDEX findings_by_time ON findings (created_at)`,
+  sql`CREATE INDEX findings_by_day ON findings (substr(created_at, 1, 10))`,
   sql`CREATE INDEX findings_by_verdict ON findings (verdict, created_at)`,
   sql`CREATE INDEX findings_by_causes ON findings (causes, verdict, created_at)`,
   sql`CREATE INDEX findings_by_user ON findings (user, verdict, created_at, seq, causes)`,
