@@ -1526,7 +1526,7 @@ components:
         next: { type: [integer, "null"] }
     TreeMessage:
       type: object
-      required: [id, parentId, role, model, status, notice, masked, parts, versions, createdAt]
+      required: [id, parentId, role, model, status, notice, masked, parts, createdAt]
       properties:
         id: { type: string, format: uuid }
         parentId: { type: [string, "null"], format: uuid }
@@ -1538,7 +1538,6 @@ components:
         notice: { type: [string, "null"] }
         masked: { type: boolean }
         parts: { type: array, items: { $ref: "#/components/schemas/Part" } }
-        versions: { type: array, items: { type: string, format: uuid } }
         createdAt: { type: string, format: date-time }
     BranchPage:
       type: object
@@ -1548,7 +1547,12 @@ components:
         conversation: { $ref: "#/components/schemas/Conversation" }
         messages:
           type: array
-          items: { $ref: "#/components/schemas/TreeMessage", unevaluatedProperties: false }
+          items:
+            $ref: "#/components/schemas/TreeMessage"
+            required: [versions]
+            unevaluatedProperties: false
+            properties:
+              versions: { type: array, items: { type: string, format: uuid } }
         hasEarlier: { type: boolean }
         nextId: { type: [string, "null"], format: uuid }
     TreePage:
@@ -1563,9 +1567,17 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/TreeMessage"
-            required: [active, promptTokens, completionTokens]
+            required: [version, active, promptTokens, completionTokens]
             unevaluatedProperties: false
             properties:
+              version:
+                description: Its place among the messages with the same parent, from 1 for the oldest.
+                type: object
+                required: [number, count]
+                additionalProperties: false
+                properties:
+                  number: { type: integer }
+                  count: { type: integer }
               active: { type: boolean }
               promptTokens: { type: [integer, "null"] }
               completionTokens: { type: [integer, "null"] }

@@ -55,8 +55,16 @@ export interface AuditHead {
 /** Token counts, which only answers have. */
 export type MessageTokens = { [Count in keyof Tokens]: number | null };
 
+/** A message's place among those with the same parent, from 1 for the oldest, and how many they are. */
+export interface Version {
+  number: number;
+  count: number;
+}
+
 /** A message with all that was recorded of it. */
-export interface AuditedMessage extends TreeMessage<Part & RestrictedDetail>, MessageTokens {
+export interface AuditedMessage
+  extends Omit<TreeMessage<Part & RestrictedDetail>, "versions">, MessageTokens {
+  version: Version;
   /** Whether it is on the branch that its owner sees. */
   active: boolean;
 }

@@ -11,7 +11,13 @@ import {
 } from "../store/branches.ts";
 import type { OwnedId } from "../store/conversations.ts";
 import { Conflict, type Database } from "../store/database/database.ts";
-import { countThatFit, PARTS, readMessages, type StoredMessage } from "../store/messages.ts";
+import {
+  countThatFit,
+  type Outline,
+  PARTS,
+  readMessages,
+  type StoredMessage,
+} from "../store/messages.ts";
 import { restoreMessages, restorePreview } from "./restoring.ts";
 import { asOwned } from "./views.ts";
 
@@ -19,23 +25,28 @@ import { asOwned } from "./views.ts";
 export const PAGE = { messages: PAGE_MESSAGES, bytes: 524_288 };
 
 /** As many of an outline's messages as fit a page, as `prepare` gives them and `view` shows them. */
-export async function readMessagePage<View>(
+export async function readMessagePage<More extends unknown[], View>(
   database: Database,
-  outline: PageOutline,
+  outline: Outline<More>,
   prepare: (messages: AsyncIterable<StoredMessage>) => AsyncIterable<StoredMessage>,
-  view: (message: StoredMessage, versions: string[]) => View,
+  view: (message: StoredMessage, ...more: More) => View,
 ): Promise<{ messages: View[]; hasMore: boolean }> {
   const page = outline.slice(0, countThatFit(outline, PAGE));
-  const versions = new Map(page.map(([seq, , , ids]) => [seq, ids]));
+  const more = new Map(page.map(([seq, , ...more]) => [seq, more]));
   const messages = await Array.fromAsync(
     prepare(readMessages(database, page, PARTS.all)),
-    (message) => view(message, versions.get(message.seq)!),
+    (message) => view(message, ...more.get(message.seq)!),
   );
   return { messages, hasMore: page.length < outline.length };
 }
 
 function readOwnPage(database: Database, outline: PageOutline) {
-  return readMessagePage(database, outline, (stored) => restoreMessages(database, stored), asOwned);
+  return readMessagePage(
+    database,
+    outline,
+    (stored) => restoreMessages(database, stored),
+    (message, _id, versions) => asOwned(message, versions),
+  );
 }
 
 /** The end of the active branch, or the page of it before a message. */

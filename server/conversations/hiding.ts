@@ -1,5 +1,6 @@
 // Conversations as anyone but their owner may read them. Each text is masked as it is read, because
 // it may be older than the guard or its rules, and the guard does not read answers as they are made.
+import { PLACEHOLDER_IN_JSON } from "../../sdk/guard/masking/placeholders.ts";
 import { splice } from "../../sdk/guard/masking/splice.ts";
 import type { Part, Prose, RestrictedDetail } from "../api/messages.ts";
 import type { Masking } from "../scanning/masking.ts";
@@ -24,23 +25,33 @@ export interface Hiding {
 
 /**
  * The hiding for a view of part of a conversation. One from before the guard has no placeholders,
- * and the message that gives a password's name may not be in the view.
+ * and the message that gives a password's name may not be in the view. So its first messages are
+ * surveyed, and for later views only those of them that had anything to hide.
  */
 export async function surveyedHiding(
   database: Database,
   policy: Policy,
-  { placeholders, opening, fileNames }: ValueSources,
+  { placeholders, state, opening, fileNames }: ValueSources,
 ): Promise<Hiding> {
+  const { surveys } = policy;
   const masking = policy.masking(placeholders);
   const hiding: Hiding = {
     inText: (text) => masking.maskAgain(text).text,
     inMessages: (messages) => hideInMessages(masking, fileNames, messages),
   };
+  const earlier = state === null ? undefined : surveys.get(state);
+  const outline = opening.filter(([seq]) => earlier?.has(seq) ?? true);
+  const withValues = new Set<number>();
   let length = 0;
-  for await (const message of hiding.inMessages(readMessages(database, opening, PARTS.all))) {
-    length += JSON.stringify(message.entries).length;
+  for await (
+    const { seq, entries } of hiding.inMessages(readMessages(database, outline, PARTS.all))
+  ) {
+    const shown = JSON.stringify(entries);
+    if (shown.search(PLACEHOLDER_IN_JSON) >= 0) withValues.add(seq);
+    length += shown.length;
     if (length > SURVEY_LENGTH) break;
   }
+  if (state !== null && !earlier) surveys.set(state, withValues);
   return hiding;
 }
 

@@ -1,4 +1,4 @@
-import type { AuditedMessage, MessageTokens } from "../api/admin.ts";
+import type { AuditedMessage, MessageTokens, Version } from "../api/admin.ts";
 import type { Activity, ExportedMessage, Message } from "../api/conversations.ts";
 import type { MessageStatus, Part, TreeMessage } from "../api/messages.ts";
 import { noticeOf } from "../outcome.ts";
@@ -40,7 +40,7 @@ export function asTextWithTokens(message: StoredMessage): Message & MessageToken
 /** A message as its owner's page shows it. */
 export function asOwned(message: StoredMessage, versions: string[]): TreeMessage {
   const entries = message.status === "writing" ? [] : message.entries;
-  return inTree(message, versions, entries.map(({ part }) => part).filter(isForOwner));
+  return { ...inTree(message, entries.map(({ part }) => part).filter(isForOwner)), versions };
 }
 
 /** A message as its owner exports it. */
@@ -50,10 +50,10 @@ export function asExported(message: StoredMessage): ExportedMessage {
 }
 
 /** A message with all that was recorded of it. */
-export function asAudited(message: StoredMessage, versions: string[]): AuditedMessage {
+export function asAudited(message: StoredMessage, version: Version): AuditedMessage {
   const { entries, active, promptTokens, completionTokens } = message;
   const parts = entries.map(({ part, restricted }) => ({ ...part, ...restricted }));
-  return { ...inTree(message, versions, parts), active, promptTokens, completionTokens };
+  return { ...inTree(message, parts), version, active, promptTokens, completionTokens };
 }
 
 /** An answer's actions: in full, or as far as its owner may know them, with an approval only while it waits. */
@@ -74,9 +74,8 @@ function isAction(part: Part): part is Extract<Part, { kind: Activity["kind"] }>
 
 function inTree<P extends Part>(
   message: StoredMessage,
-  versions: string[],
   parts: P[],
-): TreeMessage<P> {
+): Omit<TreeMessage<P>, "versions"> {
   const { id, parentId, model, status, createdAt } = message;
   const role = message.role === "user" ? "user" : "assistant";
   const hasEnded = message.status !== "writing" && message.status !== "unscanned";
@@ -89,7 +88,6 @@ function inTree<P extends Part>(
     notice: role === "assistant" && hasEnded ? noticeOf(message) : null,
     masked: message.maskedText !== null,
     parts: parts.reduce<P[]>(appendPart, []),
-    versions,
     createdAt,
   };
 }

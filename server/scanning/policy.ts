@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { createGuard, type Guard } from "../../sdk/guard/guard.ts";
 import type { TextScanner } from "../../sdk/guard/judgement.ts";
 import { DEFAULT_ACTIONS, type GuardOptions } from "../../sdk/guard/options.ts";
@@ -18,6 +19,11 @@ export interface PolicyConfig {
 export interface Policy {
   /** Whether there is any scanner after the guard. Only those read answers, or keep a text waiting. */
   hasScanners: boolean;
+  /**
+   * For conversations that the present guard has read, by their state: the `seq` of each message
+   * that has anything to hide. It holds no text.
+   */
+  surveys: Surveys;
   /** Resumes the masking of a conversation that has these placeholders. */
   masking(placeholders: Placeholder[]): Masking;
   /** Starts to judge the texts of one turn, or of one request outside any conversation. */
@@ -25,6 +31,10 @@ export interface Policy {
   /** Gives the guard other options, from the next turn on. */
   replace(guard: PolicyConfig["guard"]): Promise<void>;
 }
+
+type Surveys = LRUCache<string, Set<number>>;
+
+const createSurveys = (): Surveys => new LRUCache({ max: 200 });
 
 /** A guard that is off finds nothing new, but still hides what a conversation has hidden before. */
 const OFF = Object.fromEntries(Object.keys(DEFAULT_ACTIONS).map((kind) => [kind, "off"]));
@@ -55,6 +65,7 @@ export async function createPolicy(
 
   const policy: Policy = {
     hasScanners: scanners.length > 0,
+    surveys: createSurveys(),
     masking: (placeholders) => new Masking(guard, placeholders),
     screening: (ids, placeholders) =>
       new Screening(
@@ -65,6 +76,7 @@ export async function createPolicy(
       ),
     async replace(options) {
       guard = await createGuard(options || OFF as GuardOptions);
+      policy.surveys = createSurveys();
     },
   };
   await policy.replace(config.guard);

@@ -4,14 +4,9 @@ import {
   MESSAGES_BEFORE,
   type Page,
   type Read,
+  type Version,
 } from "../api/admin.ts";
-import {
-  ACTIVITY_OUTLINE,
-  OLDEST_FIRST,
-  PAGE_MESSAGES,
-  PAGE_OUTLINE_ITEM,
-  type PageOutline,
-} from "./branches.ts";
+import { ACTIVITY_OUTLINE, OLDEST_FIRST, PAGE_MESSAGES } from "./branches.ts";
 import { conversationFields, conversationSeq } from "./conversations.ts";
 import { readPage } from "./database/database.ts";
 import { jsonArray, jsonBoolean, type Sql, sql } from "./database/sql.ts";
@@ -90,7 +85,7 @@ export function auditTree(
   reader: Acting,
   id: string,
   { after, at }: { after?: string | undefined; at?: string | undefined },
-): Reading<StoredHead & { systemPrompt: string; skipped: number; outline: PageOutline }> {
+): Reading<StoredHead & { systemPrompt: string; skipped: number; outline: Outline<[Version]> }> {
   // The conversation is looked up by its id again, because an OFFSET cannot refer to the query around it.
   const conversation = conversationSeq(id);
   const placeOf = (messageId: string) =>
@@ -101,11 +96,17 @@ export function auditTree(
     WHERE conversation = ${conversation} AND depth > 0 ${later} AND (${OLDEST_FIRST}) < ${
     placeOf(at)
   })`;
+  const page = sql`
+    FROM messages m WHERE conversation = ${conversation} AND depth > 0 ${later}
+    ORDER BY ${OLDEST_FIRST} LIMIT ${PAGE_MESSAGES + 1} OFFSET ${skipped}`;
+  // All versions are numbered in one pass, because a whole page may be versions of one message.
   const outline = jsonArray(sql`
-    SELECT ${PAGE_OUTLINE_ITEM} AS item FROM messages m WHERE seq IN (
-      SELECT seq FROM messages m WHERE conversation = c.seq AND depth > 0 ${later}
-      ORDER BY ${OLDEST_FIRST} LIMIT ${PAGE_MESSAGES + 1} OFFSET ${skipped})
-    ORDER BY ${OLDEST_FIRST}`);
+    WITH page AS MATERIALIZED (SELECT seq, depth ${page})
+    SELECT json_array(seq, bytes, json_object('number', number, 'count', count)) AS item FROM (
+      SELECT seq, bytes, created_at, count(*) OVER (PARTITION BY parent) AS count,
+        row_number() OVER (PARTITION BY parent ORDER BY ${OLDEST_FIRST}) AS number
+      FROM messages m WHERE conversation = ${conversation} AND depth IN (SELECT depth FROM page)) m
+    WHERE seq IN (SELECT seq FROM page) ORDER BY ${OLDEST_FIRST}`);
   const systemPrompt = sql`coalesce((
     SELECT body FROM messages m JOIN parts ON message = m.seq
     WHERE conversation = c.seq AND depth = 0), '')`;

@@ -40,7 +40,7 @@ export const PAGE_MESSAGES = 50;
 export const OLDEST_FIRST: Sql = sql`m.created_at, m.seq`;
 
 /** A message `m` as an item of a {@link PageOutline}. */
-export const PAGE_OUTLINE_ITEM: Sql = sql`json_array(m.seq, bytes, m.id, json((
+const PAGE_OUTLINE_ITEM: Sql = sql`json_array(m.seq, bytes, m.id, json((
   SELECT json_group_array(id) FROM (
     SELECT id FROM messages v
     WHERE v.conversation = m.conversation AND v.depth = m.depth AND v.parent IS m.parent

@@ -59,8 +59,13 @@ Deno.test("the guard and tools", async (t) => {
     const unguarded = (await world.start({ GUARD: "off" })).as(user);
     const { id } = await unguarded.say("Read");
     const { body } = await user.call("POST", `/api/conversations/${id}/share`, { tools: true });
+    const readCopy = () => admin.get(`/api/shared/${body.token}`);
+    await readCopy();
     await unguarded.say(`DB_PASSWORD=${PASSWORD}`, id);
-    assertNoValue(await admin.get(`/api/shared/${body.token}`));
+    // The second reading goes by what the first has surveyed.
+    const [first, second] = [await readCopy(), await readCopy()];
+    assertNoValue(first);
+    assertEquals(second, first);
     assertNoValue(await adminViews(admin, id));
   });
 

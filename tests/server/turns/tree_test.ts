@@ -103,6 +103,18 @@ Deno.test("the tree of messages", async (t) => {
     assertEquals(await chat.texts(), ["a", "re a", "b", "re b"]);
   });
 
+  await t.step("numbers the versions on each page of an administrator's view", async () => {
+    const chat = await converse("a", "b");
+    for (let retry = 0; retry < 2; retry++) await chat.turn({ parentId: chat.first[0].id });
+    await chat.turn({ text: "A", parentId: null });
+    const admin = await server.signIn("admin");
+    const versions = async (query) =>
+      (await admin.get(`${chat.path.replace("/api", "/api/admin")}/tree?${query}`)).messages
+        .map(({ version }) => `${version.number}/${version.count}`).join(" ");
+    assertEquals(await versions(""), "1/2 1/3 1/1 1/1 2/3 3/3 2/2 1/1");
+    assertEquals(await versions(`after=${chat.first[3].id}`), "2/3 3/3 2/2 1/1");
+  });
+
   await t.step("searches the active branch, or every version", async () => {
     const chat = await converse("quince");
     await chat.turn({ text: "medlar", parentId: null });

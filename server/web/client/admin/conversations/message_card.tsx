@@ -30,7 +30,7 @@ interface MessageCardProps {
 /** One message with all that was recorded of it, and its place among the branches. */
 export function MessageCard(props: MessageCardProps) {
   const { message, numbers, isSought, filesAt } = props;
-  const { id, role, status, active, versions, promptTokens, completionTokens } = message;
+  const { id, role, status, active, version, promptTokens, completionTokens } = message;
   const facts = [
     message.model,
     promptTokens !== null && completionTokens !== null &&
@@ -48,10 +48,9 @@ export function MessageCard(props: MessageCardProps) {
       <header>
         <b>{numbers.get(id)}. {ROLES[role]}</b>
         {!active && <span class="badge">Other branch</span>}
-        {active && versions.length > 1 && <span class="badge accent">Active branch</span>}
-        {versions.length > 1 && (
-          <span class="badge">Version {versions.indexOf(id) + 1} of {versions.length}</span>
-        )}
+        {active && version.count > 1 && <span class="badge accent">Active branch</span>}
+        {version.count > 1 && <span class="badge">Version {version.number} of {version.count}
+        </span>}
         {STATUSES[status] && <span class="badge danger">{STATUSES[status]}</span>}
         {message.masked && <span class="badge">Masked for the model</span>}
         <Parent {...props} />
