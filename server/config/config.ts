@@ -12,9 +12,8 @@ import {
 import { isLoopback } from "../../runtime/urls.ts";
 import type { OidcConfig } from "../auth/sso/config.ts";
 import { MEGABYTE } from "../files/limits.ts";
-import { DEFAULT_PROVIDER } from "../models/catalogue.ts";
 import type { BackendConfig } from "../models/provider.ts";
-import type { ModelConfig } from "../models/model.ts";
+import { DEFAULT_PROVIDER, type ModelConfig } from "../models/model.ts";
 import type { ScanConfig } from "../scanning/scanners.ts";
 import type { UserLimits } from "../turns/rules.ts";
 import type { DatabaseConfig } from "../store/database/database.ts";

@@ -1,8 +1,8 @@
 import { createAsk } from "../models/ask.ts";
-import { type CatalogueConfig, DEFAULT_PROVIDER } from "../models/catalogue.ts";
+import type { CatalogueConfig } from "../models/catalogue.ts";
 import type { ToolRefusal } from "../models/dialect.ts";
 import { InferenceError } from "../models/failure.ts";
-import type { Model } from "../models/model.ts";
+import { DEFAULT_PROVIDER, type Model } from "../models/model.ts";
 import type { Prompt } from "../models/prompt.ts";
 import { createModelProvider } from "../models/provider.ts";
 import { isForChat } from "../models/quirks.ts";

@@ -22,7 +22,7 @@ import {
 } from "./outcome.ts";
 import { attempt, type Exchange, type Run, type Trial, unreachable } from "./trial.ts";
 
-const CORRECT_URL = "correct its url, which mostly ends in /mcp and has to serve Streamable HTTP";
+const CORRECT_URL = "correct its url, which usually ends in /mcp and has to serve Streamable HTTP";
 
 /** Tries one tool server. It calls no tool, registers no client, and uses nobody's token. */
 export async function checkToolServer(

@@ -48,13 +48,6 @@ export interface Catalogue {
   replace(config: CatalogueConfig): void;
 }
 
-/** The name of the provider that the `INFERENCE_*` settings describe. */
-export const DEFAULT_PROVIDER = "default";
-
-const NO_CHAT_MODEL = new InferenceError("the provider lists no chat model", {
-  diagnosis: { kind: "setup", fix: "load one at INFERENCE_BASE_URL, or set INFERENCE_MODEL" },
-});
-
 /** Creates the catalogue. Nothing is fetched yet. */
 export function createCatalogue(
   initial: CatalogueConfig,
@@ -94,7 +87,7 @@ export function createCatalogue(
     const source = sources.get(id);
     const needsList = !config.models && !config.providers[id]?.model;
     const failure = await source?.refresh();
-    if (needsList) return failure ?? (source?.known().length ? undefined : NO_CHAT_MODEL);
+    if (needsList) return failure ?? (source?.known().length ? undefined : noChatModel(id));
     return failure?.status !== undefined && failure.status < 500 ? undefined : failure;
   }
 
@@ -113,7 +106,8 @@ export function createCatalogue(
       if (listed) return listed;
       if (failure && (id === undefined || known(groups).length === 0)) throw failure;
       if (id !== undefined) notFound("model");
-      throw config.models ? new Refusal(403, "no model is open to your account") : NO_CHAT_MODEL;
+      if (config.models) throw new Refusal(403, "no model is open to your account");
+      throw noChatModel(Object.keys(config.providers)[0]!);
     },
     async probe(groups) {
       if (known(groups).length === 0) await refresh();
@@ -140,6 +134,14 @@ export function createCatalogue(
     },
     replace,
   };
+}
+
+function noChatModel(provider: string): InferenceError {
+  const fix = "load one at the provider, or name its models";
+  return new InferenceError("the provider lists no chat model", {
+    provider,
+    diagnosis: { kind: "setup", fix, settings: "INFERENCE_MODEL" },
+  });
 }
 
 /** Where two providers list one name, the later one's model gets its provider's name in front. */

@@ -1,8 +1,11 @@
 import { Failure } from "../errors.ts";
+import { DEFAULT_PROVIDER } from "./model.ts";
 import { type Diagnosis, type FailureKind, type Objection, objectionsTo } from "./quirks.ts";
 
 /** What is known of a failure. Without a `diagnosis`, the status and the words decide. */
 export interface FailureDetail {
+  /** The provider's name, which says whether a fix is made in the file or in the settings. */
+  provider?: string;
   status?: number | undefined;
   /** The provider's own account. */
   said?: string | undefined;
@@ -27,9 +30,13 @@ export class InferenceError extends Failure {
   readonly objections: Objection[];
   readonly #said: string;
 
-  constructor(what: string, { status, said = "", retryAfterMs, diagnosis }: FailureDetail = {}) {
-    const matches = diagnosis ? [] : objectionsTo(status, said.slice(0, READ_LENGTH));
-    const { kind = "model", meaning, fix } = diagnosis ?? matches[0] ?? {};
+  constructor(what: string, detail: FailureDetail = {}) {
+    const { provider, status, said = "", retryAfterMs, diagnosis } = detail;
+    const matches = (diagnosis ? [] : objectionsTo(status, said.slice(0, READ_LENGTH)))
+      .map((objection) => wordFor(provider, objection));
+    const { kind = "model", meaning, fix } = diagnosis
+      ? wordFor(provider, diagnosis)
+      : matches[0] ?? {};
     super(meaning ? `${what}: ${meaning}` : what);
     this.kind = kind;
     this.fix = fix;
@@ -49,4 +56,11 @@ export class InferenceError extends Failure {
   get allowsFallback(): boolean {
     return this.kind !== "prompt_filter";
   }
+}
+
+/** Adds the `INFERENCE_*` settings to a fix, only for the provider that they describe. */
+function wordFor<T extends Diagnosis>(provider: string | undefined, diagnosis: T): T {
+  const { fix, settings } = diagnosis;
+  if (provider !== DEFAULT_PROVIDER || !settings) return diagnosis;
+  return { ...diagnosis, fix: `${fix} (${settings})` };
 }

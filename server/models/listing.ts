@@ -22,18 +22,20 @@ const listSchema = v.pipe(
   v.transform((list) => Array.isArray(list) ? list : list.data),
 );
 
-/** The names of the chat models in a response from `/models`. */
-export async function readChatModels(response: Response): Promise<string[]> {
+/** The names of the chat models in a provider's response from `/models`. */
+export async function readChatModels(provider: string, response: Response): Promise<string[]> {
   const body = await readBody(response, MAX_LIST_BYTES).catch(() => {
     throw new InferenceError("the connection to the provider broke");
   });
   const list = v.safeParse(listSchema, new TextDecoder().decode(body));
   if (list.success) return list.output.filter(isForChat).map(({ id }) => id);
   throw new InferenceError("the provider's list of models is malformed", {
+    provider,
     status: response.status,
     diagnosis: {
       kind: "setup",
-      fix: "correct its url (INFERENCE_BASE_URL), which mostly ends in /v1, or name its models",
+      fix: "correct its url, which usually ends in /v1, or name its models",
+      settings: "INFERENCE_BASE_URL, INFERENCE_MODEL",
     },
   });
 }

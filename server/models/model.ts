@@ -2,6 +2,9 @@ import type { Tokens } from "../api/messages.ts";
 import type { ModelProvider } from "./provider.ts";
 import type { Patience } from "./stream.ts";
 
+/** The name of the provider that the `INFERENCE_*` settings describe. */
+export const DEFAULT_PROVIDER = "default";
+
 /** How a provider's models are asked, unless a model's own entry says otherwise. */
 export interface ModelConfig extends Patience {
   /** The size of the model's window. A prompt gets three quarters of it. */

@@ -87,12 +87,13 @@ export function createModelProvider(
         headers: { ...headers, authorization: `Bearer ${token}` },
       });
     const response = await (tokens ? withToken(tokens, sendAs) : fetchPatiently(url, options))
-      .catch((error) => Promise.reject(unreachable(error)));
+      .catch((error) => Promise.reject(unreachable(id, error)));
     if (response.ok) return response;
 
     const { status } = response;
     const body = await readBody(response, MAX_ERROR_BYTES).catch(() => undefined);
     throw new InferenceError(`the provider answered ${status}`, {
+      provider: id,
       status,
       said: new TextDecoder().decode(body),
       retryAfterMs: readRetryAfter(response.headers, clock.now()),
@@ -132,7 +133,7 @@ export function createModelProvider(
     const deployment = deploymentOf(baseUrl);
     if (deployment) return [deployment];
     const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
-    return await readChatModels(await exchange(endpoint(baseUrl, "/models"), { signal }));
+    return await readChatModels(id, await exchange(endpoint(baseUrl, "/models"), { signal }));
   }
 
   const { firstTokenMs, stallMs } = config;
@@ -150,24 +151,26 @@ function asksFor({ objections }: InferenceError, wanted: Adaptation): boolean {
   return objections.some(({ adaptation }) => adaptation === wanted);
 }
 
-function unreachable(error: unknown): InferenceError {
+function unreachable(provider: string, error: unknown): InferenceError {
   if (error instanceof TokenError) {
     const isRefusal = error.status !== undefined && error.status < 500 && error.status !== 429;
-    const fix = "check the provider's client_credentials, or INFERENCE_TOKEN_URL and its client";
-    const meaning = error.status === undefined ? describeFetchError(error) : error.message;
     return new InferenceError("no token for the provider", {
-      diagnosis: { kind: isRefusal ? "setup" : "model", meaning, fix },
+      provider,
+      diagnosis: {
+        kind: isRefusal ? "setup" : "model",
+        meaning: error.status === undefined ? describeFetchError(error) : error.message,
+        fix: "check the provider's client_credentials",
+        settings: "INFERENCE_TOKEN_URL and its client",
+      },
     });
   }
   const meaning = describeFetchError(error);
   const diagnosis = /^(certificate|TLS)/.test(meaning)
     ? { kind: "setup", fix: "correct the provider's certificate, or its url" } as const
-    : {
-      kind: "model",
-      fix: "start the provider, or correct its url (INFERENCE_BASE_URL)",
-    } as const;
+    : { kind: "model", fix: "start the provider, or correct its url" } as const;
   return new InferenceError("the provider cannot be reached", {
-    diagnosis: { ...diagnosis, meaning },
+    provider,
+    diagnosis: { ...diagnosis, meaning, settings: "INFERENCE_BASE_URL" },
   });
 }
 

@@ -25,8 +25,10 @@ export type Adaptation =
 export interface Diagnosis {
   kind: FailureKind;
   meaning?: string;
-  /** What the operator can change. */
+  /** What the operator can change, in the words of the configuration file. */
   fix?: string | undefined;
+  /** Where that is set for a provider that is not in the file. */
+  settings?: string;
 }
 
 /** One way in which providers turn a request down. It is known by its status, or by its words. */
@@ -70,7 +72,8 @@ const OBJECTIONS: Objection[] = [
       /context.(length|size|window|limit)|maximum (number of tokens|(model|prompt) length)|(prompt|input|messages?) (is |are )?too (long|large)|too many (input )?tokens|too large for model|(token limit|input length).{0,40}exceed|exceed.{0,40}token limit|reduce the length|range of input length|max_new_tokens. must be/i,
     kind: "overflow",
     meaning: "the prompt is over the model's window",
-    fix: "set the model's context_tokens, or INFERENCE_CONTEXT_TOKENS, to its real window",
+    fix: "set the model's context_tokens to its real window",
+    settings: "INFERENCE_CONTEXT_TOKENS",
     adaptation: "less history",
     mayBeCallers: true,
   },
@@ -101,7 +104,8 @@ const OBJECTIONS: Objection[] = [
     words: /tools.{0,80}reasoning_effort|reasoning_effort.{0,80}tools/i,
     kind: "setup",
     meaning: "the model takes tools only while its reasoning_effort is none",
-    fix: 'put "reasoning_effort": "none" in the model\'s parameters, or in INFERENCE_PARAMETERS',
+    fix: 'put "reasoning_effort": "none" in the model\'s parameters',
+    settings: "INFERENCE_PARAMETERS",
     adaptation: "no tools",
     mayBeCallers: true,
   },
@@ -133,7 +137,8 @@ const OBJECTIONS: Objection[] = [
     words: /api.key.(not valid|invalid)|(invalid|incorrect|valid).api.key/i,
     kind: "setup",
     meaning: "the credentials are wrong, or do not open this model",
-    fix: "correct the provider's api_key, or INFERENCE_API_KEY",
+    fix: "correct the provider's api_key",
+    settings: "INFERENCE_API_KEY",
   },
   {
     statuses: [404, 405],
@@ -141,7 +146,8 @@ const OBJECTIONS: Objection[] = [
       /model_not_found|(invalid|unknown|not a valid|not a chat) model|model.{0,80}(not found|not exist)|not support (chat|generate)/i,
     kind: "setup",
     meaning: "it has no such chat model, or no such address",
-    fix: "correct the model's name (INFERENCE_MODEL) or the provider's url (INFERENCE_BASE_URL)",
+    fix: "correct the model's name or the provider's url",
+    settings: "INFERENCE_MODEL, INFERENCE_BASE_URL",
   },
   {
     // OpenAI's reasoning models, about max_tokens and temperature; Mistral and Gemini, about any.
@@ -149,14 +155,16 @@ const OBJECTIONS: Objection[] = [
       /unsupported.(parameter|value)|unrecognized request arg|extra_forbidden|unknown (name|parameter)/i,
     kind: "setup",
     meaning: "the model does not take one of the request's parameters",
-    fix: "correct the model's parameters, or INFERENCE_PARAMETERS",
+    fix: "correct the model's parameters",
+    settings: "INFERENCE_PARAMETERS",
     mayBeCallers: true,
   },
   {
     statuses: [301, 302, 303, 307, 308],
     kind: "setup",
     meaning: "it redirects",
-    fix: "set the provider's url, or INFERENCE_BASE_URL, to the address that it redirects to",
+    fix: "set the provider's url to the address that it redirects to",
+    settings: "INFERENCE_BASE_URL",
   },
   {
     // Anthropic's status is 529, and llama.cpp answers 503 while it loads.

@@ -234,6 +234,8 @@ browserTest("chatting", startChat, {
     await chat.model.close();
     await chat.restart();
     await sees(await signedIn(await chat.signIn()), "tell an administrator");
-    await sees(await signedIn(await chat.signIn("admin")), "INFERENCE_BASE_URL");
+    const page = await signedIn(await chat.signIn("admin"));
+    await page.getByRole("link", { name: "The doctor" }).click();
+    await page.waitForURL("**/admin/doctor");
   },
 });

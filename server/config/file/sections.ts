@@ -1,7 +1,8 @@
 // The sections of the configuration file. Each has a schema here, and a reader below it.
 import * as v from "valibot";
 import { guardOptionsSchema } from "../../../sdk/guard/options.ts";
-import { type CatalogueConfig, DEFAULT_PROVIDER } from "../../models/catalogue.ts";
+import type { CatalogueConfig } from "../../models/catalogue.ts";
+import { DEFAULT_PROVIDER } from "../../models/model.ts";
 import type { FileConfig } from "../config_file.ts";
 import { namesProvider, readInference } from "../inference.ts";
 import { described, type FileContext, mapping, refuseField, text } from "./fields.ts";
@@ -33,7 +34,7 @@ function readCatalogue(context: FileContext, sections: Sections): CatalogueConfi
   const inference = readInference(context.env);
   const named = readProviders(context, sections.providers ?? {}, inference);
   const hasDefault = namesProvider(context.env) || Object.keys(named).length === 0;
-  if (hasDefault && DEFAULT_PROVIDER in named) {
+  if (DEFAULT_PROVIDER in named) {
     const problem = "is the name of the provider in the INFERENCE_* settings: choose another";
     refuseField(context, ["providers", DEFAULT_PROVIDER], problem);
   }

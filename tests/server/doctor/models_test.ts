@@ -137,6 +137,26 @@ Deno.test("a wrong key fails, and no line holds a key, whoever repeats it", asyn
   assert(!JSON.stringify(checks).includes("hush"));
 });
 
+Deno.test("a fix names the INFERENCE_* settings only for the provider that they describe", async () => {
+  const replies = [
+    () => refuse(401, "bad key"),
+    () => refuse(404, "not here"),
+    () => refuse(400, "unsupported parameter"),
+    () => refuse(400, "the prompt is too long"),
+    () => new Response(null, { status: 307, headers: { location: "/elsewhere" } }),
+    () => new Response("<html>"),
+    () => Response.json({ data: [] }),
+  ];
+  for (const reply of replies) {
+    await using provider = listen(reply);
+    const url = `${provider.url}/v1`;
+    const checks = await checkUp({ INFERENCE_BASE_URL: url, file: { providers: { p: { url } } } });
+    const [inFile, inSettings] = [checks["provider p"].fix, checks["provider default"].fix];
+    assert(!inFile.includes("INFERENCE_"), inFile);
+    assert(inSettings.startsWith(`${inFile} (INFERENCE_`), inSettings);
+  }
+});
+
 Deno.test("each failure of the network has its own fix", async () => {
   using authority = createAuthority();
   await using secure = await authority.startServer();

@@ -135,5 +135,5 @@ Deno.test("a key that may not list models is enough for one that is named", asyn
     await catalogue.check();
     assertEquals([await catalogue.probe([]), logs.length], model ? ["named", 0] : [null, 1]);
   }
-  assertStringIncludes(logs[0].fix, "INFERENCE_API_KEY");
+  assertEquals(logs[0].fix, "correct the provider's api_key");
 });

@@ -24,8 +24,8 @@ export function ModelNotice() {
       <b>No model is reachable.</b> {me.isAdmin
         ? (
           <>
-            Start your inference server, such as Ollama, or set <code>INFERENCE_BASE_URL</code>{" "}
-            to its address and restart Gatehouse.
+            Start the server of your models, such as Ollama, or correct its address.{" "}
+            <a href="/admin/doctor">The doctor</a> says what is wrong, and where to fix it.
           </>
         )
         : hasNone
