@@ -47,7 +47,7 @@ async function checkDiscovery(config: OidcConfig, trial: Trial): Promise<Outcome
     if (v.is(mismatchSchema, error)) {
       return failed(
         `it calls itself ${quoted(error.cause.cause.body.issuer)}, which is not OIDC_ISSUER`,
-        "set OIDC_ISSUER to exactly that, or correct the provider's own public address",
+        "set OIDC_ISSUER to exactly that, or correct the identity provider's own public address",
       );
     }
     return unreachable(trial.exchanges.at(-1), "OIDC_ISSUER") ?? failed(
@@ -79,12 +79,12 @@ async function checkClient(
   const aheadMs = trial.clock.now() - Date.parse(last?.response?.headers.get("date") ?? "");
 
   if (isRevocation(error)) {
-    return { ...ok("the provider has no objection to its id and secret"), aheadMs };
+    return { ...ok("the identity provider has no objection to its id and secret"), aheadMs };
   }
   const fix = isClientRefused(error)
     ? "correct OIDC_CLIENT_ID and OIDC_CLIENT_SECRET, or try the other OIDC_CLIENT_AUTH"
-    : "read the provider's own log: its token endpoint does not work";
-  const outcome = unreachable(last, "the provider's token_endpoint") ??
+    : "read the identity provider's own log: its token endpoint does not work";
+  const outcome = unreachable(last, "the identity provider's token_endpoint") ??
     failed(describeFailure(error), fix);
   return { ...outcome, aheadMs };
 }
@@ -96,7 +96,7 @@ async function checkRedirect(config: OidcConfig, baseUrl: URL, trial: Trial): Pr
     const begun = await provider.begin({ asksWho: false, refusals });
     if (!begun) {
       return failed(
-        "the provider refuses the scopes",
+        "the identity provider refuses the scopes",
         "correct OIDC_SCOPE, or allow the client those scopes",
       );
     }
@@ -106,7 +106,7 @@ async function checkRedirect(config: OidcConfig, baseUrl: URL, trial: Trial): Pr
     const response = await trial.fetch(begun.url, { redirect: "manual" }).catch(() => undefined);
     await response?.body?.cancel();
     if (response?.status === 400) {
-      return failed("the provider refuses to begin a sign-in", register);
+      return failed("the identity provider refuses to begin a sign-in", register);
     }
     // Only browsers need that page, so it may be closed to this machine.
     if (!response || response.status > 400) {
@@ -115,21 +115,24 @@ async function checkRedirect(config: OidcConfig, baseUrl: URL, trial: Trial): Pr
 
     const next = URL.parse(response.headers.get("location") ?? "", begun.url);
     const error = next?.href.startsWith(address) && next.searchParams.get("error");
-    if (!error) return ok(`the provider begins a sign-in that returns to ${address}`);
+    // Some identity providers look at the address only after the password.
+    if (!error) return ok(`${address} is not refused so far; sign in once to be sure`);
     if (error === "invalid_scope") continue;
     return failed(
-      `the provider answered ${quoted(error)}`,
+      `the identity provider answered ${quoted(error)}`,
       "allow the client the authorization code flow, with PKCE",
     );
   }
 }
 
 function judgeClock(aheadMs: number): Outcome {
-  if (Number.isNaN(aheadMs)) return skipped("the provider has not said what time it is");
+  if (Number.isNaN(aheadMs)) return skipped("the identity provider has not said what time it is");
   const skew = Math.round(Math.abs(aheadMs) / 1000);
-  if (skew <= TOLERATED_SKEW_SECONDS) return ok("this machine's agrees with the provider's");
+  if (skew <= TOLERATED_SKEW_SECONDS) {
+    return ok("this machine's agrees with the identity provider's");
+  }
   return (skew < FATAL_SKEW_SECONDS ? warning : failed)(
-    `this machine's is ${skew} s ${aheadMs > 0 ? "ahead of" : "behind"} the provider's`,
+    `this machine's is ${skew} s ${aheadMs > 0 ? "ahead of" : "behind"} the identity provider's`,
     "set both clocks by NTP, or tokens are refused as expired or not yet valid",
   );
 }

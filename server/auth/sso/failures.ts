@@ -37,10 +37,12 @@ export function describeFailure(error: unknown): string {
   if (
     error instanceof oauth.ResponseBodyError || error instanceof oauth.AuthorizationResponseError
   ) {
-    return `the provider answered ${/^\w{1,64}$/.test(error.error) ? error.error : "an error"}`;
+    return `the identity provider answered ${
+      /^\w{1,64}$/.test(error.error) ? error.error : "an error"
+    }`;
   }
   if (error instanceof oauth.WWWAuthenticateChallengeError) {
-    return `the provider refused this client with status ${error.status}`;
+    return `the identity provider refused this client with status ${error.status}`;
   }
   if (error instanceof oauth.OperationProcessingError || error instanceof jose.JOSEError) {
     return error.cause instanceof Response

@@ -18,13 +18,18 @@ for (const stock of [false, true]) {
         ["redirect address", "ok"],
         ["clock", "ok"],
       ]);
-      assertCheck(checks["redirect address"], "ok", `${ORIGIN}/api/auth/callback`);
+      assertCheck(checks["redirect address"], "ok", `${ORIGIN}/api/auth/callback is not refused`);
     });
 
     await test.step("fails with a wrong secret, however it is sent", async () => {
       for (const OIDC_CLIENT_AUTH of ["post", "basic"]) {
         const checks = await check({ OIDC_CLIENT_SECRET: "hush", OIDC_CLIENT_AUTH });
-        assertCheck(checks["sign-in client"], "failed", "the provider", "OIDC_CLIENT_SECRET");
+        assertCheck(
+          checks["sign-in client"],
+          "failed",
+          "the identity provider",
+          "OIDC_CLIENT_SECRET",
+        );
         assert(!JSON.stringify(checks).includes("hush"));
       }
     });

@@ -38,7 +38,7 @@ for (const [flavour, stock] of [["as it comes", true], ["like Keycloak", false]]
       clock.pass(4);
       assert(!await isSignedIn(bo));
       const { subject, reason } = rig.logged("login ended").at(-1);
-      assertEquals([subject, reason], ["bo", "the provider answered invalid_grant"]);
+      assertEquals([subject, reason], ["bo", "the identity provider answered invalid_grant"]);
     });
 
     await t.step("names, groups and rights follow, in both directions", async () => {
