@@ -137,10 +137,10 @@ export function createCatalogue(
 }
 
 function noChatModel(provider: string): InferenceError {
-  const fix = "load one at the provider, or name its models";
+  const fix = "load one at the provider's url, or name its models";
   return new InferenceError("the provider lists no chat model", {
     provider,
-    diagnosis: { kind: "setup", fix, settings: "INFERENCE_MODEL" },
+    diagnosis: { kind: "setup", fix, settings: "INFERENCE_BASE_URL, INFERENCE_MODEL" },
   });
 }
 

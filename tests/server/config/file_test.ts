@@ -27,6 +27,17 @@ Deno.test("the manual's file is read, however it is saved, and fits the shipped 
   assertEquals([fits(parse(EXAMPLE)), fits({ models: [{ id: "m", group: [] }] })], [true, false]);
 });
 
+Deno.test("the guide's file is read at each of its steps", () => {
+  const guide = Deno.readTextFileSync(`${ROOT}docs/guide.md`);
+  const [one, two, tools] = [...guide.matchAll(/```yaml\n(.+?)```/gs)].map(([, text]) => text);
+  assertEquals([one, two].map((text) => read(text).models.length), [1, 2]);
+
+  using folder = temporaryFolder();
+  Deno.writeTextFileSync(`${folder.path}/example.key`, "key\n");
+  const { toolServers } = parseConfigFile(two + tools, `${folder.path}/g.yaml`, () => undefined);
+  assertEquals(toolServers.map(({ name, approve }) => [name, approve]), [["example", "always"]]);
+});
+
 Deno.test("a bad file is refused with its line and field, and without its secret", () => {
   const cases = [
     ["# nothing yet\n", "line 1: the file must have"],
@@ -34,6 +45,7 @@ Deno.test("a bad file is refused with its line and field, and without its secret
     ["models: []", "models must have a model"],
     ["\nguards: {}\n", "line 2: guards is not a field here"],
     ["providers:\n  a:\n    ulr: x\n", "line 3: providers.a.ulr is not a field here: use url,"],
+    ["providers:\n  default: { url: 'http://a' }\n", "line 2: providers.default is the name of"],
     ["providers:\n  a: {}\n", "line 2: providers.a.url is missing"],
     ["providers:\n  a: hunter2\n", "line 2: providers.a must be a mapping"],
     ["providers:\n  - url: x\n", "line 1: providers must be a mapping, without dashes"],
