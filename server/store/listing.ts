@@ -123,7 +123,7 @@ async function readStretch(database: Database, listing: Listing): Promise<Stretc
   if (!listing.span.from && !listing.span.to) {
     return { after, last: await readLastSeq(database, listing) };
   }
-  const ofDay = (end: Sql) => sql`(SELECT ${end} FROM ${table} WHERE ${DAY} = day)`;
+  const ofDay = (end: Sql) => sql`(SELECT ${end} FROM ${table} INDEXED BY ${table}_by_day WHERE ${DAY} = day AND seq > ${after})`;
   const [ends] = await database.read<{ first: number | null; last: number | null }>(sql`
     WITH RECURSIVE days (day) AS (
       SELECT min(${DAY}) FROM ${table} WHERE ${DAY} >= ${from}
@@ -131,7 +131,7 @@ async function readStretch(database: Database, listing: Listing): Promise<Stretc
       SELECT (SELECT min(${DAY}) FROM ${table} WHERE ${DAY} > day) FROM days WHERE day < ${to})
     SELECT min(${ofDay(sql`min(seq)`)}) AS first, max(${ofDay(sql`max(seq)`)}) AS last
     FROM days WHERE day <= ${to}`);
-  return { after: Math.max(after, (ends!.first ?? 0) - 1), last: ends!.last ?? 0 };
+  return { after: (ends!.first ?? 1) - 1, last: ends!.last ?? 0 };
 }
 
 function inStretch(listing: Listing, { after, last }: Stretch): Sql {
