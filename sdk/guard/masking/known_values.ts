@@ -24,24 +24,26 @@ function pairAt(text: string, index: number): number {
  * value, so nodes are indexes into arrays, and are linked only when a text reaches them.
  */
 export class KnownValues {
+  #nodes = 1;
   /** Each node's parent, and the character that leads from there to it. */
-  readonly #parents = [ROOT];
-  readonly #codes = [-1];
+  #parents = new Int32Array(1);
+  #codes = new Int32Array(1);
   /** The children that do not directly follow their parent, by character. */
   readonly #branches = new Map<number, Map<number, number>>();
   readonly #values = new Map<number, { kind: string; length: number }>();
 
   /** The node of the longest end of each start that is also a start, and of the longest value. */
-  readonly #fallbacks = [ROOT];
-  readonly #matches = [ROOT];
+  #fallbacks = new Int32Array(1);
+  #matches = new Int32Array(1);
   /** How many values there were when each node was linked. Any new value may change its links. */
-  readonly #linkedWith = [0];
+  #linkedWith = new Int32Array(1);
 
   /** By {@link pairAt}, whether a value may begin so. Most of a text is passed over by this alone. */
   #beginnings: Uint8Array | undefined;
 
   add(value: string, kind: string): void {
-    if (value.length < MIN_LENGTH || this.#parents.length + value.length > MAX_NODES) return;
+    if (value.length < MIN_LENGTH || this.#nodes + value.length > MAX_NODES) return;
+    this.#makeRoom(this.#nodes + value.length);
     (this.#beginnings ??= new Uint8Array(PAIRS))[pairAt(value, 0)] = 1;
     let node = ROOT;
     for (let index = 0; index < value.length; index++) {
@@ -58,7 +60,7 @@ export class KnownValues {
     if (!beginnings) return findings;
     let node = ROOT;
     for (let end = 1; end <= text.length; end++) {
-      if (node === ROOT) { while (end < text.length && !beginnings[pairAt(text, end - 1)]) end++; }
+      while (node === ROOT && end < text.length && !beginnings[pairAt(text, end - 1)]) end++;
       node = this.#step(node, text.charCodeAt(end - 1));
       if (!this.#isLinked(node)) this.#link(node);
       if (this.#matches[node] === ROOT) continue;
@@ -71,20 +73,35 @@ export class KnownValues {
   }
 
   #child(node: number, code: number): number {
-    if (this.#codes[node + 1] === code && this.#parents[node + 1] === node) return node + 1;
+    const next = node + 1;
+    if (next < this.#nodes && this.#codes[next] === code && this.#parents[next] === node) {
+      return next;
+    }
     return this.#branches.get(node)?.get(code) ?? ROOT;
   }
 
   #addChild(parent: number, code: number): number {
-    const node = this.#parents.push(parent) - 1;
-    this.#codes.push(code);
-    this.#fallbacks.push(ROOT);
-    this.#matches.push(ROOT);
-    this.#linkedWith.push(0);
+    const node = this.#nodes++;
+    this.#parents[node] = parent;
+    this.#codes[node] = code;
     if (node !== parent + 1) {
       this.#branches.set(parent, (this.#branches.get(parent) ?? new Map()).set(code, node));
     }
     return node;
+  }
+
+  #makeRoom(nodes: number): void {
+    if (nodes <= this.#parents.length) return;
+    function grown(old: Int32Array): Int32Array<ArrayBuffer> {
+      const array = new Int32Array(Math.min(2 * nodes, MAX_NODES));
+      array.set(old);
+      return array;
+    }
+    this.#parents = grown(this.#parents);
+    this.#codes = grown(this.#codes);
+    this.#fallbacks = grown(this.#fallbacks);
+    this.#matches = grown(this.#matches);
+    this.#linkedWith = grown(this.#linkedWith);
   }
 
   /** Where a character leads from a node that is linked. */

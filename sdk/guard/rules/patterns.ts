@@ -15,6 +15,8 @@ export async function compilePattern(name: string, source: string): Promise<Rule
     throw new TypeError(`Cannot create guard: ${reason}`, { cause });
   }
   return (text) => {
+    // Most texts have no match, and RE2 tells that several times as fast as it finds places.
+    if (!pattern.test(text)) return [];
     const spans = [];
     for (const matcher = pattern.matcher(text); matcher.find();) {
       const [start, end] = [matcher.start(), matcher.end()];
