@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { addDays, DAY_MS } from "../../../runtime/clock.ts";
+import { addDays } from "../../../runtime/clock.ts";
 import type { ModelUsage, OwnUsage } from "../../api/models.ts";
 import { Refusal } from "../../errors.ts";
 import { sql } from "../../store/database/sql.ts";
@@ -11,8 +11,9 @@ import {
   startOfMonth,
   today,
   type UsageField,
-  type UsageRow,
+  
 } from "../../store/usage.ts";
+import { readReport } from "../../store/usage_reports.ts";
 import { userSeq } from "../../store/users.ts";
 import { toCsv } from "../downloads.ts";
 import { day, readQuery, uuid } from "../input.ts";
@@ -20,7 +21,7 @@ import { downloadHeaders, JSON_HEADERS, jsonList, longReply } from "../long_repl
 import type { Services, UserRoutes } from "../route.ts";
 
 const MAX_DAYS = 366;
-const DAYS_AT_ONCE = 10;
+
 const GROUPINGS = [
   "day",
   "user",
@@ -73,17 +74,10 @@ export const usageRoutes: UserRoutes = {
     const by = query.by.split(",") as Dimension[];
     const fields = fieldsOf(by, detail === "full" || by.includes("model") || by.includes("group"));
     const user = userId === undefined ? undefined : userSeq(userId);
-
-    async function* batches(): AsyncGenerator<UsageRow[]> {
-      // A row for each day and each of something else can make megabytes, so those are sent a few days at a time.
-      const days = by.includes("day") && by.length > 1 ? DAYS_AT_ONCE : MAX_DAYS;
-      for (const period of periods(from, to, days)) {
-        yield await readUsage(database, { by, fields, user, ...period });
-      }
-    }
-    if (format === "json") return longReply(jsonList(batches(), (rows) => rows), JSON_HEADERS);
+    const report = readReport(database, { by, fields, from, to, user });
+    if (format === "json") return longReply(jsonList(report, (rows) => rows), JSON_HEADERS);
     const headers = downloadHeaders("text/csv", `usage-${from}-to-${to}.csv`);
-    return longReply(toCsv(batches(), fields), headers);
+    return longReply(toCsv(report, fields), headers);
   },
 };
 
@@ -105,10 +99,4 @@ function fieldsOf(by: Dimension[], full: boolean): UsageField[] {
     key === "user" ? ["userId", "username", ...ifFull("authProvider")] : [key]
   );
   return [...keys, "turns", "promptTokens", "completionTokens", ...ifFull("cost")];
-}
-
-/** Cuts the dates from `from` to `to` into periods of at most `days`. */
-function periods(from: string, to: string, days: number): { from: string; to: string }[] {
-  if (Date.parse(to) - Date.parse(from) < days * DAY_MS) return [{ from, to }];
-  return [{ from, to: addDays(from, days - 1) }, ...periods(addDays(from, days), to, days)];
 }
