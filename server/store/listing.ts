@@ -123,7 +123,8 @@ async function readStretch(database: Database, listing: Listing): Promise<Stretc
   if (!listing.span.from && !listing.span.to) {
     return { after, last: await readLastSeq(database, listing) };
   }
-  const ofDay = (end: Sql) => sql`(SELECT ${end} FROM ${table} INDEXED BY ${table}_by_day WHERE ${DAY} = day AND seq > ${after})`;
+  const ofDay = (end: Sql) =>
+    sql`(SELECT ${end} FROM ${table} INDEXED BY ${table}_by_day WHERE ${DAY} = day AND seq > ${after})`;
   const [ends] = await database.read<{ first: number | null; last: number | null }>(sql`
     WITH RECURSIVE days (day) AS (
       SELECT min(${DAY}) FROM ${table} WHERE ${DAY} >= ${from}

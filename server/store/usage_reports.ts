@@ -10,10 +10,15 @@ const DAYS_AT_ONCE = { listed: 10, summed: 31 };
 type Sum = UsageRow & Spending;
 
 /** A report's rows, in batches. */
-export async function* readReport(database: Database, query: UsageQuery): AsyncGenerator<UsageRow[]> {
+export async function* readReport(
+  database: Database,
+  query: UsageQuery,
+): AsyncGenerator<UsageRow[]> {
   const [first, second] = query.by;
   if (first === "day" && second) {
-    for (const period of periodsOf(query, DAYS_AT_ONCE.listed)) yield await readUsage(database, period);
+    for (const period of periodsOf(query, DAYS_AT_ONCE.listed)) {
+      yield await readUsage(database, period);
+    }
   } else if ((first === "model" || first === "group") && !second) {
     yield await sumPeriods(database, query, first);
   } else yield await readUsage(database, query);
@@ -34,7 +39,9 @@ async function sumPeriods(
   }
   const tokensOf = (sum: Sum) => sum.promptTokens + sum.completionTokens;
   const isNamedFirst = (a: Sum, b: Sum) => (a[key] ?? "") < (b[key] ?? "");
-  return [...sums.values()].sort((a, b) => tokensOf(b) - tokensOf(a) || (isNamedFirst(a, b) ? -1 : 1));
+  return [...sums.values()].sort((a, b) =>
+    tokensOf(b) - tokensOf(a) || (isNamedFirst(a, b) ? -1 : 1)
+  );
 }
 
 function add(sum: Sum, row: Sum): Sum {

@@ -11,7 +11,6 @@ import {
   startOfMonth,
   today,
   type UsageField,
-  
 } from "../../store/usage.ts";
 import { readReport } from "../../store/usage_reports.ts";
 import { userSeq } from "../../store/users.ts";
