@@ -67,6 +67,7 @@ export function findTokens(text: string): Span[] {
   const spans: Span[] = [];
   for (const { start, end } of longWords(text)) {
     const word = text.slice(start, end);
+    if (!MAY_BE_RANDOM.test(word)) continue;
     for (let from = 0, match; (match = matchAt(ANY_FORMAT, word, from));) {
       from = match.index + match[0].length;
       if (continuesWord(text, start + match.index) || SAMPLE.test(match[0])) continue;
