@@ -13,7 +13,8 @@ export const MAX_QUESTION_LENGTH = 200_000;
 
 /** What the owner is told of each part that is only a notice. */
 const NOTICES = {
-  tools_unavailable: "Tools could not be reached, so this answer does without them.",
+  // The cause can also be a model that refuses them.
+  tools_unavailable: "Tools could not be used, so this answer does without them.",
   history_left_out:
     "This conversation is too long for the model, so its oldest messages were left out.",
   instructions_left_out: "Your standing instructions were blocked by the content policy, or " +

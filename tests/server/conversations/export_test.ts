@@ -50,3 +50,10 @@ Deno.test("an export is named by its title, in any script", () => {
     `attachment; filename="_'s _.md"; filename*=UTF-8''%C3%A9%27s%20%E6%9D%B1.md`,
   );
 });
+
+Deno.test("a notice says that tools could not be reached only where it names their server", async () => {
+  const noticeOf = (part) => exported({ role: "assistant", status: "whole", parts: [part] });
+  const kind = "tools_unavailable";
+  assertStringIncludes(await noticeOf({ kind }), "Tools could not be used");
+  assertStringIncludes(await noticeOf({ kind, server: "wiki" }), "wiki could not be reached");
+});
