@@ -29,6 +29,8 @@ export interface LeaseKeeper {
 
 /** A turn that is being kept. What it records goes to its log, and from there to the database. */
 export interface Holding extends Recorder {
+  /** The id of the model that the turn is counted under: after a fallback, that one. */
+  model(): string;
   /**
    * Stores the answer and frees the conversation. Gives `undefined` if the lease was gone by then.
    * If it throws, later renewals keep trying.
@@ -111,6 +113,7 @@ export function startLeaseKeeper(
         issue(placeholders, log.issued);
       },
       count: (total) => void (turn.charge = total),
+      model: () => turn.charge.model,
       save: () => saveSoon(turn),
       async end(outcome, pause) {
         turn.outcome = outcome;

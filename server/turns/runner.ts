@@ -1,7 +1,7 @@
 import type { LoginWatch } from "../auth/login_watch.ts";
 import { issue } from "../conversations/restoring.ts";
 import { Failure, reasonOf } from "../errors.ts";
-import type { Explanation, Generate, Generated, Task } from "../generation/types.ts";
+import type { Generate, Generated, Task } from "../generation/types.ts";
 import { type Halt, STOPPED, TOO_SLOW } from "../outcome.ts";
 import type { OwnedId } from "../store/conversations.ts";
 import type { Database } from "../store/database/database.ts";
@@ -47,13 +47,7 @@ export type Runner = (caller: Caller, conversation: OwnedId, admitted: Admitted)
 
 /** Creates the runner. */
 export function createRunner(options: RunnerOptions, { clock, monitor }: Surroundings): Runner {
-  const { database, generate, leases, logins, limits, toolbox } = options;
-
-  function report(log: EventLog, spent: Conclusion, startedAt: number, explanation: Explanation) {
-    const { messageId: turnId, model } = log.start;
-    const fields = { turnId, model: model || undefined };
-    options.report({ ...spent, startedAt, fields, explanation });
-  }
+  const { database, generate, leases, logins, limits, toolbox, report } = options;
 
   async function lookUpUser({ via }: Caller, conversation: OwnedId): Promise<ToolUser | undefined> {
     const [caller, off] = await Promise.all([
@@ -111,14 +105,15 @@ export function createRunner(options: RunnerOptions, { clock, monitor }: Surroun
       cancelTimer();
       unwatch();
 
+      const fields = { turnId, model: holding.model() || undefined };
       try {
         const spent = await store(holding, generated);
         log.conclude({ ...spent, ...addTokens(before, spent) });
-        report(log, spent, startedAt, generated.explanation);
+        report({ ...spent, startedAt, fields, explanation: generated.explanation });
         return true;
       } catch (error) {
         log.conclude({ status: "failed", cause: "server", ...NO_TOKENS });
-        report(log, log.conclusion!, startedAt, { reason: reasonOf(error) });
+        report({ ...log.conclusion!, startedAt, fields, explanation: { reason: reasonOf(error) } });
         return false;
       }
     }

@@ -76,7 +76,12 @@ Deno.test("models from a file", async (t) => {
         { kind: "fallback", model: "fast" },
         { kind: "text", text: "from local" },
       ]);
-      assertEquals((await conversation.branch())[1].model, "fast");
+      const { id, model } = (await conversation.branch())[1];
+      const ending = await until(
+        () => chat.server.logs().find((line) => line.turnId === id && line.message === "turn done"),
+        "the turn's log line",
+      );
+      assertEquals([model, ending.model], ["fast", "fast"]);
     }
     assertStringIncludes((await chat.server.logged("falling back")).reason, "500");
   });
