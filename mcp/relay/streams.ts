@@ -1,6 +1,6 @@
 import type { ChunkReader } from "../../runtime/chunk_reader.ts";
 import type { Log } from "../../runtime/log.ts";
-import { watchPipedBody } from "../../runtime/piping.ts";
+import { piping } from "../../runtime/piping.ts";
 import type { Caller, RequestRecord } from "../admission/context.ts";
 import type { Revocation } from "../admission/revocation.ts";
 import { Denial } from "../denial.ts";
@@ -37,10 +37,12 @@ type End = (reason?: string) => void;
 
 /** Passes on one long answer unread, where the runtime can. */
 export function pipeAnswer(body: Body, owner: StreamOwner, dependencies: StreamDependencies): Body {
-  if (!watchPipedBody) return relayStream(body.getReader(), owner, dependencies);
+  if (!piping) return relayStream(body.getReader(), owner, dependencies);
+  // Clients take a reset without a status for a stale connection, and send the call again.
+  if (piping.hasFailed(body)) throw new Denial(502, "tool server unreachable", BROKE_OFF);
   // Bun would print any reason but `null`.
   const end = supervise(owner, dependencies, (isCut) => isCut && owner.asking.abort(null));
-  watchPipedBody(body, (error) => end(error ? BROKE_OFF : undefined));
+  piping.watch(body, (error) => end(error ? BROKE_OFF : undefined));
   return body;
 }
 

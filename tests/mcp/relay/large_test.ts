@@ -70,6 +70,24 @@ Deno.test("a long answer that is no event stream", async (t) => {
   });
 });
 
+Deno.test("an answer that breaks off at once has a status, or callers would repeat", async () => {
+  let head;
+  await using upstream = await listenOn(createServer((request) => {
+    request.resume().on("end", () => request.socket.end(`HTTP/1.1 200 OK\r\n${head}\r\n\r\n1\r\n{`));
+  }));
+  await using rig = await startRig({ fields: { upstream: upstream.url } });
+  const heads = [
+    "transfer-encoding: chunked",
+    `content-length: ${MIB}`,
+    "content-encoding: gzip\r\ncontent-length: 4",
+  ];
+  for (head of heads.flatMap((head) => Array(10).fill(head))) {
+    const response = await rig.open();
+    await response.body.cancel().catch(() => {});
+    assert([200, 502].includes(response.status));
+  }
+});
+
 Deno.test("an answer of unknown length is watched no more once it has ended", async () => {
   await using rig = await startRig();
   for (const [status, text] of [[204], [202, ""], [200, "{}"], [200, "x".repeat(MIB)]]) {
