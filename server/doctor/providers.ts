@@ -85,7 +85,7 @@ async function askForList(
   }
 }
 
-/** The commonest slip is an address without its `/v1`, so that is tried before it is suggested. */
+/** The commonest slip is an address that does not end in `/v1`. That is tried, and then suggested. */
 async function explain(
   error: InferenceError,
   provider: ProviderEntry,
@@ -94,9 +94,13 @@ async function explain(
   const outcome = explainInference(error, provider, trial);
   const { id, config } = provider;
   const url = new URL(config.baseUrl);
-  if (![200, 404, 405].includes(error.status!) || url.pathname.includes("/v1")) return outcome;
-  url.pathname = url.pathname.replace(/\/*$/, "/v1");
+  const written = url.pathname.replace(/\/+$/, "");
+  url.pathname = written.replace(/\/v1(\/.*)?$|$/, "/v1");
+  if (![200, 404, 405].includes(error.status!) || url.pathname === written) return outcome;
   const isThere = await createModelProvider(id, { ...config, baseUrl: url.href }, trial).list()
     .then(() => true, ({ status }: InferenceError) => status === 401);
-  return isThere ? failed(outcome.detail, `add /v1 to the end of ${urlSettingOf(id)}`) : outcome;
+  const fix = written.startsWith(url.pathname)
+    ? `remove what follows /v1 in ${urlSettingOf(id)}`
+    : `add /v1 to the end of ${urlSettingOf(id)}`;
+  return isThere ? failed(outcome.detail, fix) : outcome;
 }

@@ -95,7 +95,7 @@ Deno.test("an address without /v1 is named as that, but only if /v1 is there", a
   await using model = startModel();
   await using root = listen((request) => {
     const { pathname } = new URL(request.url);
-    if (!pathname.startsWith("/v1/")) return new Response("404 page not found", { status: 404 });
+    if (pathname !== "/v1/models") return new Response("404 page not found", { status: 404 });
     return fetch(new URL(pathname, model.url));
   });
   for (const INFERENCE_MODEL of [undefined, "stand-in"]) {
@@ -106,6 +106,10 @@ Deno.test("an address without /v1 is named as that, but only if /v1 is there", a
       "404",
       "add /v1 to the end of INFERENCE_BASE_URL",
     );
+  }
+  for (const path of ["/v1/v1", "/v1/models/"]) {
+    const checks = await checkUp({ INFERENCE_BASE_URL: root.url + path });
+    assertCheck(checks["provider default"], "failed", "404", "remove what follows /v1 in");
   }
   const checks = await checkUp({ INFERENCE_BASE_URL: `${root.url}/other` });
   assertCheck(checks["provider default"], "failed", "404", "provider's url");
