@@ -122,6 +122,9 @@ export function readServiceSettings(
   const metricsPort = environment("METRICS_PORT")?.startsWith("tcp://")
     ? undefined
     : readSetting(environment, "METRICS_PORT", integer(0, 65535));
+  if (metricsPort && metricsPort === port) {
+    throw new SettingError("METRICS_PORT must differ from PORT");
+  }
   const drainSeconds = readSetting(environment, "DRAIN_SECONDS", integer(0, 3600)) ?? 20;
   const tracingConfig = readTracingConfig(environment, name);
   return { host, port, metricsPort, drainSeconds, tracingConfig };

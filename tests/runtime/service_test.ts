@@ -1,4 +1,5 @@
-import { assert, assertEquals } from "@std/assert";
+import { assert, assertEquals, assertThrows } from "@std/assert";
+import { readServiceSettings } from "../../runtime/service.ts";
 import { launch, startProgram, until } from "../support/process.ts";
 
 const SERVICE = "tests/runtime/noisy_service.ts";
@@ -96,4 +97,12 @@ Deno.test("a command whose reader has gone ends quietly", async () => {
     command.child.stdout.destroy();
     assertEquals([await command.exited, command.stderr], [0, ""]);
   }
+});
+
+Deno.test("one port for both the service and its metrics is refused with the settings", () => {
+  const read = (env) => readServiceSettings((name) => env[name], { name: "a", defaultPort: 8000 });
+  for (const env of [{ METRICS_PORT: "8000" }, { PORT: "9464", METRICS_PORT: "9464" }]) {
+    assertThrows(() => read(env), Error, "METRICS_PORT must differ from PORT");
+  }
+  assertEquals(read({ PORT: "0", METRICS_PORT: "0" }).metricsPort, 0);
 });
