@@ -72,6 +72,20 @@ export function readSecret(environment: Environment, name: string): string | und
   return secret && checkSecret(secret, name);
 }
 
+/** Reads a secret that is sent in a header as it is. */
+export function readHeaderSecret(environment: Environment, name: string): string | undefined {
+  const secret = readSecret(environment, name);
+  return secret && checkHeaderValue(secret, name);
+}
+
+/** Refuses what would fail each request as if its peer were down, such as a key in curly quotes. */
+export function checkHeaderValue(value: string, name: string): string {
+  if (/[^ -~]/.test(value)) {
+    throw new SettingError(`${name} must be one line of ASCII, as it goes in a header`);
+  }
+  return value;
+}
+
 /** Refuses a secret with invisible characters, because `Headers` would quote it in its error. */
 export function checkSecret(secret: string, name: string): string {
   if (/[\p{Cc}\p{Cf}]/u.test(secret)) {

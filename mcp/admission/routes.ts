@@ -6,7 +6,7 @@ import {
   type RateLimit,
 } from "../../runtime/rate_limit.ts";
 import { readSecretSource } from "../../runtime/secret_source.ts";
-import { SettingError } from "../../runtime/settings.ts";
+import { checkHeaderValue } from "../../runtime/settings.ts";
 import type { GuardOptions } from "../../sdk/guard/options.ts";
 import { signingKeysFor, tokenRulesOf } from "../config/token_rules.ts";
 import { type GatewayConfig, type RouteConfig, routeName } from "../config/types.ts";
@@ -149,10 +149,10 @@ function readUpstreamAuth(
 ): Route["upstreamAuth"] {
   if (!route.upstream_auth) return undefined;
   const field = `upstream_auth.value of ${routeName(route)}`;
-  const value = readSecretSource(route.upstream_auth.value, field, secrets);
-  if (/[^ -~]/.test(value)) {
-    throw new SettingError(`${field} must be ASCII, as it goes in a header`);
-  }
+  const value = checkHeaderValue(
+    readSecretSource(route.upstream_auth.value, field, secrets),
+    field,
+  );
   return { header: route.upstream_auth.header.toLowerCase(), value };
 }
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Environment } from "../../runtime/environment.ts";
 import {
-  readSecret,
+  readHeaderSecret,
   readSetting,
   SettingError,
   type SettingSchema,
@@ -17,7 +17,7 @@ const databaseUrl: SettingSchema<string> = v.pipe(
 /** Reads where the data lives. The operator's commands need no other settings. */
 export function readDatabaseConfig(env: Environment): DatabaseConfig {
   const url = readSetting(env, "DATABASE_URL", databaseUrl);
-  const authToken = readSecret(env, "DATABASE_AUTH_TOKEN");
+  const authToken = readHeaderSecret(env, "DATABASE_AUTH_TOKEN");
   if (!url) {
     if (authToken) throw new SettingError("DATABASE_AUTH_TOKEN is set, so also set DATABASE_URL");
     return { url: "file:data/chat.db" };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Environment } from "../../runtime/environment.ts";
 import {
   httpUrl,
-  readSecret,
+  readHeaderSecret,
   readSetting,
   SettingError,
   type SettingSchema,
@@ -29,7 +29,7 @@ export function namesProvider(env: Environment): boolean {
 /** Reads the provider that the settings describe, and how its models are asked. */
 export function readInference(env: Environment): BackendConfig & ModelConfig {
   const baseUrl = readSetting(env, "INFERENCE_BASE_URL", httpUrl) ?? "http://127.0.0.1:11434/v1";
-  const apiKey = readSecret(env, "INFERENCE_API_KEY");
+  const apiKey = readHeaderSecret(env, "INFERENCE_API_KEY");
   const clientCredentials = readFeature(
     env,
     "INFERENCE_TOKEN_URL",

@@ -1,6 +1,11 @@
 import * as v from "valibot";
 import type { Environment } from "../../runtime/environment.ts";
-import { allOrNone, readSecret, readSetting, type SettingSchema } from "../../runtime/settings.ts";
+import {
+  allOrNone,
+  readHeaderSecret,
+  readSetting,
+  type SettingSchema,
+} from "../../runtime/settings.ts";
 import type { ScanConfig } from "../scanning/scanners.ts";
 import { allowsInsecureHttp, readDuration, readProtectedUrl } from "./readers.ts";
 
@@ -11,8 +16,8 @@ const profileName: SettingSchema<string> = v.pipe(
 
 /** Reads the scanning service's settings, or gives `undefined` when scanning is off. */
 export function readScan(env: Environment): ScanConfig | undefined {
-  const apiKey = readSecret(env, "SVC_AI_SEC_API_KEY");
-  const apiToken = readSecret(env, "SVC_AI_SEC_API_TOKEN");
+  const apiKey = readHeaderSecret(env, "SVC_AI_SEC_API_KEY");
+  const apiToken = readHeaderSecret(env, "SVC_AI_SEC_API_TOKEN");
   const scan = allOrNone({
     SCAN_PROFILE_NAME: readSetting(env, "SCAN_PROFILE_NAME", profileName),
     [apiToken ? "SVC_AI_SEC_API_TOKEN" : "SVC_AI_SEC_API_KEY"]: apiToken ?? apiKey,

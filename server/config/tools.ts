@@ -1,5 +1,5 @@
 import type { Environment } from "../../runtime/environment.ts";
-import { allOrNone, httpUrl, readSecret, readSetting } from "../../runtime/settings.ts";
+import { allOrNone, httpUrl, readHeaderSecret, readSetting } from "../../runtime/settings.ts";
 import {
   DEFAULT_TOOL_SERVER,
   type ToolLimits,
@@ -21,7 +21,7 @@ function readServer(env: Environment): ToolServerConfig | undefined {
     MCP_URL: readSetting(env, "MCP_URL", httpUrl),
     MCP_TOKEN_URL: readClientCredentials(env, "MCP", "mcp.invoke"),
   });
-  const gatewayKey = readSecret(env, "MCP_GATEWAY_API_KEY");
+  const gatewayKey = readHeaderSecret(env, "MCP_GATEWAY_API_KEY");
   return given && {
     name: DEFAULT_TOOL_SERVER,
     url: given.MCP_URL,

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Environment } from "../../../runtime/environment.ts";
 import { groupsIn } from "../../../runtime/groups.ts";
 import { readSecretSource } from "../../../runtime/secret_source.ts";
-import { httpUrl, SettingError } from "../../../runtime/settings.ts";
+import { checkHeaderValue, httpUrl, SettingError } from "../../../runtime/settings.ts";
 import type { TokenSourceOptions } from "../../../sdk/token_source.ts";
 import { allowsInsecureHttp, requireProtection } from "../readers.ts";
 
@@ -97,6 +97,15 @@ export function readSecretField(
   source: v.InferOutput<typeof secret>,
 ): string {
   return readSecretSource(source, context.nameOf(path), context);
+}
+
+/** Reads a field's secret that is sent in a header as it is. */
+export function readHeaderField(
+  context: FileContext,
+  path: Path,
+  source: v.InferOutput<typeof secret>,
+): string {
+  return checkHeaderValue(readSecretField(context, path, source), context.nameOf(path));
 }
 
 export const scope = v.optional(described(text, "The scopes to ask for, separated by spaces."));

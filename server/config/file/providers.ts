@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { checkHeaderValue } from "../../../runtime/settings.ts";
 import type { CatalogueConfig } from "../../models/catalogue.ts";
 import type { ModelConfig } from "../../models/model.ts";
 import {
@@ -10,14 +11,13 @@ import {
   mapping,
   type Path,
   readClientCredentialsField,
-  readSecretField,
+  readHeaderField,
   refuseField,
   secret,
   url,
 } from "./fields.ts";
 
 const SECRET_HEADER = /authorization|cookie|key$|token$|secret/i;
-const HEADER_VALUE = /^[ -~]*$/;
 
 const provider = mapping({
   url: described(url, "The address that /chat/completions and /models are under."),
@@ -63,7 +63,7 @@ export function readProviders(
       if (key && client) refuseField(context, at("api_key"), "cannot go with client_credentials");
       return [name, {
         baseUrl: written.url,
-        apiKey: key && readSecretField(context, at("api_key"), key),
+        apiKey: key && readHeaderField(context, at("api_key"), key),
         clientCredentials: client &&
           readClientCredentialsField(context, at("client_credentials"), client),
         headers: readHeaders(context, at("headers"), written.headers),
@@ -87,8 +87,9 @@ function readHeaders(
       if (isLiteral && SECRET_HEADER.test(name)) {
         refuseField(context, field, "is a secret, so it must be { env: NAME } or { file: PATH }");
       }
-      const value = isLiteral ? written : readSecretField(context, field, written);
-      if (!HEADER_VALUE.test(value)) refuseField(context, field, "must be one line of ASCII");
+      const value = isLiteral
+        ? checkHeaderValue(written, context.nameOf(field))
+        : readHeaderField(context, field, written);
       return [name.toLowerCase(), value];
     }),
   );

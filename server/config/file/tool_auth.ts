@@ -13,6 +13,7 @@ import {
   name,
   type Path,
   readClientCredentialsField,
+  readHeaderField,
   readSecretField,
   refuseField,
   scope,
@@ -74,8 +75,7 @@ export function readAuth(
   const resource = auth.resource === false ? undefined : auth.resource ?? url;
 
   if (auth.header) {
-    const value = readSecretField(context, at("value"), auth.value!);
-    if (!/^[ -~]+$/.test(value)) refuseField(context, at("value"), "must be one line of ASCII");
+    const value = readHeaderField(context, at("value"), auth.value!);
     return { kind: "header", header: auth.header, value };
   }
   if (auth.client_credentials) {
@@ -86,7 +86,7 @@ export function readAuth(
         ...readClientCredentialsField(context, at("client_credentials"), client),
         resource,
       },
-      gatewayKey: key && readSecretField(context, at("gateway_key"), key),
+      gatewayKey: key && readHeaderField(context, at("gateway_key"), key),
     };
   }
   const oidc = readOidc(context.env);

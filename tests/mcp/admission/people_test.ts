@@ -186,7 +186,7 @@ Deno.test("upstream_auth takes the place of the caller's token", async () => {
   assertEquals(await sentKey(), "first");
 
   save("sécond");
-  assertThrows(() => rig.reload(fields), SettingError, "ws-1/wiki must be ASCII");
+  assertThrows(() => rig.reload(fields), SettingError, "ws-1/wiki must be one line of ASCII");
   const unset = { upstream_auth: { header: "A", value: { env: "NO_SUCH_KEY" } } };
   assertThrows(() => rig.reload(unset), SettingError, "names a variable that is not set");
   save("second");
