@@ -73,7 +73,10 @@ Deno.test("a long answer that is no event stream", async (t) => {
 Deno.test("an answer that breaks off at once has a status, or callers would repeat", async () => {
   let head;
   await using upstream = await listenOn(createServer((request) => {
-    request.resume().on("end", () => request.socket.end(`HTTP/1.1 200 OK\r\n${head}\r\n\r\n1\r\n{`));
+    request.resume().on(
+      "end",
+      () => request.socket.end(`HTTP/1.1 200 OK\r\n${head}\r\n\r\n1\r\n{`),
+    );
   }));
   await using rig = await startRig({ fields: { upstream: upstream.url } });
   const heads = [
