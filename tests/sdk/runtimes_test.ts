@@ -56,6 +56,7 @@ Deno.test("a browser bundle works where there is nothing but Web APIs", BUNDLING
     AbortController,
     AbortSignal,
     Blob,
+    btoa,
     clearTimeout,
     crypto,
     fetch,
