@@ -1,5 +1,6 @@
 import { assertEquals } from "@std/assert";
 import manifest from "../../package.json" with { type: "json" };
+import { examplesIn, startTenant } from "../sdk/examples.ts";
 import { temporaryFolder } from "../support/process.ts";
 import { addAndDoTheJob } from "./bun.ts";
 import { createShell } from "./commands.ts";
@@ -41,6 +42,17 @@ Deno.test("the tarball that npm packs in a fresh clone", async (t) => {
   await shell.run(["npm", "install", "--no-audit", tarball, "typescript@7", "@types/node@24"]);
 
   await t.step("runs on Node", (t) => useTheLibraries(t, { shell, runScript: ["node"] }));
+
+  for (const page of ["docs/sdk.md", "docs/guard-library.md"]) {
+    for (const { heading, code, stdout } of examplesIn(page)) {
+      await t.step(`runs the example "${heading}" of ${page} on Node`, async () => {
+        await using tenant = startTenant();
+        shell.write("example.js", code);
+        const output = await shell.with(tenant.env).run(["node", "example.js"]);
+        assertEquals(output, { code: 0, stdout, stderr: "" });
+      });
+    }
+  }
 
   const runScript = [Deno.execPath(), "run", "-NRES", "--allow-ffi"];
   await t.step("runs on Deno", (t) => useTheLibraries(t, { shell, runScript }));
