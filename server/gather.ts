@@ -23,8 +23,12 @@ export interface GatherOptions {
 /** Waits for the next step, at which all who wait go on together. */
 export type Pace = () => Promise<void>;
 
-/** For the beginnings of turns, and for their endings: each step takes a commit. */
-export const TURN_STEPS: Spacing = { leastMs: 5, perCallMs: 6, mostMs: 50 };
+/** For the beginnings of turns. Each step takes a commit, and a first token waits for it. */
+export const BEGINNING_STEPS: Spacing = { leastMs: 5, perCallMs: 6, mostMs: 50 };
+/** For their endings, and whatever else they save. */
+export const SAVING_STEPS: Spacing = { leastMs: 2, perCallMs: 8, mostMs: 100 };
+/** For tokens: a few streams are passed on 40 times a second, and 200 or more ten times. */
+export const TOKEN_STEPS: Spacing = { leastMs: 25, perCallMs: 0.375, mostMs: 100 };
 
 const NO_SPACING: Spacing = { perCallMs: 0, leastMs: 0, mostMs: 0 };
 

@@ -17,7 +17,7 @@ export function foldName(name: string): string {
 
 /** The first `count` code points of `text`. */
 export function startOf(text: string, count: number): string {
-  return [...text.slice(0, 2 * count)].slice(0, count).join("");
+  return text.length <= count ? text : [...text.slice(0, 2 * count)].slice(0, count).join("");
 }
 
 /** The start of `text` that has at most `bytes` as UTF-8. */

@@ -1,7 +1,7 @@
 import { knownLength } from "../../runtime/body.ts";
 import type { Handler } from "../../runtime/serve.ts";
 import { reasonOf, Refusal } from "../errors.ts";
-import { createPace, TURN_STEPS } from "../gather.ts";
+import { BEGINNING_STEPS, createPace } from "../gather.ts";
 import { StorageError } from "../store/database/database.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { errorReply } from "../v1/errors.ts";
@@ -82,7 +82,7 @@ export async function createApp(
   const { baseUrl, config, log } = services;
   const findRoute = await createRouter(Object.keys(ROUTES) as RouteName[]);
   // Turns that go on together share their reads, their commit and the processor's caches.
-  const nextStep = createPace(TURN_STEPS);
+  const nextStep = createPace(BEGINNING_STEPS);
   const findV1Route = createV1Routes(services, nextStep);
   const servePage = createPage();
   const requests = metrics.counter("chat_requests_total", "API requests, by route and status.", [
@@ -91,7 +91,7 @@ export async function createApp(
   ]);
 
   async function serveApi(request: Request, url: URL, peer: () => string): Promise<Response> {
-    const match = await findRoute(request);
+    const match = await findRoute(request, url);
     return serve(match?.name, errorResponse, async (requestId) => {
       if (!match) throw new Refusal(404, "no such route");
       const writes = !match.name.startsWith("GET");

@@ -13,7 +13,7 @@ export interface Match<Name> {
  */
 export async function createRouter<Name extends string>(
   names: Name[],
-): Promise<(request: Request) => Promise<Match<Name> | undefined>> {
+): Promise<(request: Request, url: URL) => Promise<Match<Name> | undefined>> {
   const { Application, Router } = await loadOak();
   const matches = new WeakMap<object, Match<Name>>();
 
@@ -28,9 +28,16 @@ export async function createRouter<Name extends string>(
   const app = new Application({ logErrors: false, contextState: "empty" });
   app.use((context, next) => (context.respond = false, next()), router.routes());
 
-  return async (request) => {
+  // Oak tries the routes one by one, so what it finds for a path without values is remembered.
+  const found = new Map<string, Match<Name>>();
+
+  return async (request, { pathname }) => {
+    const asked = `${request.method} ${pathname}`;
+    if (found.has(asked)) return found.get(asked);
     // That build is typed for undici's Request, of which it uses only the standard members.
     await app.handle(request as never);
-    return matches.get(request);
+    const match = matches.get(request);
+    if (match?.name === asked) found.set(asked, match);
+    return match;
   };
 }

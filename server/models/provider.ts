@@ -3,7 +3,7 @@ import { describeFetchError } from "../../runtime/outgoing/failures.ts";
 import { repeatIfDropped } from "../../runtime/outgoing/repeat.ts";
 import { finishesWithin } from "../../runtime/timing.ts";
 import { createTokenSource, TokenError, type TokenSourceOptions } from "../../sdk/token_source.ts";
-import { createPace, type Pace, type Spacing } from "../gather.ts";
+import { createPace, type Pace, TOKEN_STEPS } from "../gather.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { withToken } from "../with_token.ts";
 import { InferenceError } from "./failure.ts";
@@ -49,8 +49,6 @@ export interface ModelProvider {
   list(): Promise<string[]>;
 }
 
-/** A few streams are passed on 40 times a second, and 200 or more ten times. */
-const TOKEN_STEPS: Spacing = { leastMs: 25, perCallMs: 0.375, mostMs: 100 };
 const LIST_TIMEOUT_MS = 3_000;
 const MAX_ERROR_BYTES = 1_048_576;
 /** The waits before each further try, where the provider does not name one. */

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { finishesWithin, repeat } from "../../runtime/timing.ts";
 import { issue } from "../conversations/restoring.ts";
 import { reasonOf } from "../errors.ts";
-import { gather, TURN_STEPS } from "../gather.ts";
+import { gather, SAVING_STEPS } from "../gather.ts";
 import type { Clearance, Pause, Recorder } from "../generation/types.ts";
 import type { Catalogue } from "../models/catalogue.ts";
 import { type Charge, chargeFor } from "../models/model.ts";
@@ -75,7 +75,7 @@ export function startLeaseKeeper(
   const recover = createRecovery(database, prices, log);
   // One write at a time, so that each starts from what the one before it has confirmed.
   const queue = pLimit(1);
-  const saveSoon = gather({ spacing: TURN_STEPS, clock, queue }, write);
+  const saveSoon = gather({ spacing: SAVING_STEPS, clock, queue }, write);
 
   async function write(candidates: Held[]): Promise<void> {
     const turns = [...new Set(candidates)].filter(({ lease }) => held.has(lease.id));

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { repeat } from "../../runtime/timing.ts";
 import { reasonOf } from "../errors.ts";
-import { gather, TURN_STEPS } from "../gather.ts";
+import { gather, SAVING_STEPS } from "../gather.ts";
 import type { Charge } from "../models/model.ts";
 import { saveCalls } from "../store/calls.ts";
 import type { Database } from "../store/database/database.ts";
@@ -29,7 +29,7 @@ const RENEWAL_INTERVAL_MS = 1_000;
 export function startCallKeeper(database: Database, { clock, log }: Surroundings): CallKeeper {
   const held = new Set<Held>();
   const queue = pLimit(1);
-  const saveSoon = gather({ spacing: TURN_STEPS, clock, queue }, write);
+  const saveSoon = gather({ spacing: SAVING_STEPS, clock, queue }, write);
   const report = (error: unknown) => log("error", "cannot save usage", { reason: reasonOf(error) });
 
   async function write(calls: Held[]): Promise<void> {

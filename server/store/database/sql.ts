@@ -46,6 +46,9 @@ export function each(items: readonly unknown[]): Sql {
 
 /** A value as JSON text that the database can hold. */
 export function toJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  // NUL and half a surrogate pair are written as these escapes. Mending each text is much slower.
+  if (!/\\u(0000|d)/.test(json)) return json;
   return JSON.stringify(value, (_, inner) => typeof inner === "string" ? storable(inner) : inner);
 }
 
