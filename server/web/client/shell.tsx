@@ -29,8 +29,10 @@ export function Shell() {
     if (stranded) document.querySelector("main")?.focus();
   }, [open]);
 
-  useEffect(() => {
-    refreshStatus();
+  useEffect(() => void refreshStatus(), []);
+
+  // A plain effect runs a frame late, and would miss a shortcut that is pressed at once.
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       const key = event.key?.toLowerCase();
       const command = event.ctrlKey || event.metaKey;
