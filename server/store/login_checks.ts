@@ -21,7 +21,8 @@ const LEASE_MS = 60_000;
 
 /**
  * Begins a login's check, if it is due and none is under way. If the clock was set back, the login's
- * times are set back with it, so that it lasts no longer for that.
+ * times are set back with it, so that it lasts no longer for that. Until the check is finished, the
+ * login is due by any clock: a request that read the time a moment ago must wait for it too.
  */
 export async function beginCheck(
   database: Database,
@@ -31,7 +32,7 @@ export async function beginCheck(
   const setBack = sql`iif(${isAheadOf(now)}, checked_at - ${now}, 0)`;
   const [[row]] = await database.write<[Omit<Check, "tokenHash" | "startedAt">[]]>(sql`
     UPDATE sessions SET
-      check_lease = ${NOW_MS}, checked_at = ${now}, next_check_at = ${now},
+      check_lease = ${NOW_MS}, checked_at = ${now}, next_check_at = 0,
       expires_at = expires_at - ${setBack}, unconfirmed_since = unconfirmed_since - ${setBack}
     WHERE token_hash = ${tokenHash} AND ${isDueAt(now)}
       AND (check_lease IS NULL OR abs(${NOW_MS} - check_lease) > ${LEASE_MS})

@@ -3,6 +3,8 @@ import { paused } from "../../../../demo/stand_ins/model.ts";
 import { digest } from "../../../../server/auth/tokens.ts";
 import { openDatabase } from "../../../../server/store/database/database.ts";
 import { NOW_MS, sql } from "../../../../server/store/database/sql.ts";
+import { beginCheck } from "../../../../server/store/login_checks.ts";
+import { findLogin } from "../../../../server/store/logins.ts";
 import { MIGRATIONS } from "../../../../server/store/schema/migrations.ts";
 import { startChatWithSso } from "../../../support/chat.ts";
 import { createClient, signInBySso } from "../../../support/client.ts";
@@ -135,6 +137,18 @@ for (const [flavour, stock] of [["as it comes", true], ["like Keycloak", false]]
       clock.pass(4);
       assert(!await isSignedIn(kim));
     });
+
+    await t.step(
+      "a login is due during its check, also by a clock that is a little behind",
+      async () => {
+        const tokenHash = digest((await join("kit")).cookies.get("chat_session"));
+        clock.pass(4);
+        const now = rig.database.clock.now();
+        const at = (time) => ({ ...rig.database, clock: { now: () => time } });
+        assert(await beginCheck(at(now + 5), tokenHash));
+        assertEquals((await findLogin(at(now), tokenHash)).isDue, true);
+      },
+    );
 
     await t.step("a login that is ended during its check stays ended", async () => {
       const lee = await join("lee");
