@@ -44,6 +44,10 @@ export function serve(handler: Handler, address: Address): Listener {
   return typeof Deno === "undefined" ? serveOnBun(handler, address) : serveOnDeno(handler, address);
 }
 
+async function untilAnswered(pendingRequests: () => number): Promise<void> {
+  do await delay(DRAIN_POLL_MS); while (pendingRequests() > 0);
+}
+
 function serveOnBun(handler: Handler, { host, port }: Address): Listener {
   const server = Bun.serve({
     hostname: host,
@@ -59,7 +63,7 @@ function serveOnBun(handler: Handler, { host, port }: Address): Listener {
     async drain() {
       // `stop` resolves only when every socket has closed, even one that never sent a request.
       server.stop(false);
-      do await delay(DRAIN_POLL_MS); while (server.pendingRequests > 0);
+      await untilAnswered(() => server.pendingRequests);
     },
     close: () => server.stop(true),
   };
@@ -84,7 +88,7 @@ function serveOnDeno(handler: Handler, { host, port }: Address): Listener {
       draining = true;
       // `shutdown` also waits for the rest of a body whose request has been answered.
       server.shutdown();
-      do await delay(DRAIN_POLL_MS); while (pendingRequests > 0);
+      await untilAnswered(() => pendingRequests);
     },
     close() {
       // A draining server is not aborted, because Deno throws an uncaught error at an abort after

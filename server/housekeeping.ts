@@ -1,4 +1,4 @@
-import { DAY_MS } from "../runtime/clock.ts";
+import { addDays } from "../runtime/clock.ts";
 import type { Log } from "../runtime/log.ts";
 import { repeat } from "../runtime/timing.ts";
 import type { FailedSignIns } from "./audit/failed_sign_ins.ts";
@@ -10,6 +10,7 @@ import { eraseOlderThan } from "./store/erasure.ts";
 import { eraseExpiredFiles } from "./store/file_erasure.ts";
 import { scrub } from "./store/scrub.ts";
 import { deleteExpired } from "./store/logins.ts";
+import { today } from "./store/usage.ts";
 import { expireWaitingCalls } from "./store/waiting_calls.ts";
 
 const INDEX_INTERVAL_MS = 1_000;
@@ -50,7 +51,7 @@ export function startHousekeeping(
     await expireWaitingCalls(database);
     if (retentionDays === undefined) return;
     // By whole days, so that the search index is rewritten once a day and not every hour.
-    const cutoff = new Date(clock.now() - retentionDays * DAY_MS).toISOString().slice(0, 10);
+    const cutoff = addDays(today(clock), -retentionDays);
     const conversations = await eraseOlderThan(record.as(SERVER), cutoff, signal);
     if (conversations > 0) log("info", "erased old conversations", { conversations });
   }

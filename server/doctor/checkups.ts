@@ -2,6 +2,7 @@ import { createRateLimit } from "../../runtime/rate_limit.ts";
 import { type Checkup, tokensOf } from "../api/doctor.ts";
 import type { ChatConfig } from "../config/config.ts";
 import { reasonOf, Refusal } from "../errors.ts";
+import { timestamp } from "../store/database/sql.ts";
 import type { Acting } from "../store/record.ts";
 import type { Surroundings } from "../surroundings.ts";
 import type { InUse } from "./examine.ts";
@@ -41,7 +42,7 @@ export function createDoctor(
     // A database that takes no entry is one of the things to report, so it must not hide the report.
     await acting.write({ action: "doctor.ran", details: { failed, tokens: tokensOf(checks) } })
       .catch((error) => log("error", "cannot record a checkup", { reason: reasonOf(error) }));
-    return last = { checkedAt: new Date(clock.now()).toISOString(), checks };
+    return last = { checkedAt: timestamp(clock), checks };
   }
 
   return {

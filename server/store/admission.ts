@@ -4,7 +4,7 @@ import { startOf, storable } from "../text.ts";
 import { countTurn } from "./allowance.ts";
 import { attach } from "./attachments.ts";
 import { activateBranch } from "./branches.ts";
-import { type OwnedId, PREVIEW_LENGTH, revise } from "./conversations.ts";
+import { conversationSeq, type OwnedId, PREVIEW_LENGTH, revise } from "./conversations.ts";
 import { Conflict, type Database } from "./database/database.ts";
 import { joinSql, type Sql, sql, toJson } from "./database/sql.ts";
 import { type Past, type Reach, selectHistory, toPast } from "./history.ts";
@@ -54,7 +54,7 @@ export async function storeAdmission(
   admission: Admission,
 ): Promise<Past | undefined> {
   const { seen, branchesAt, leaseId, history } = admission;
-  const conversation = sql`(SELECT seq FROM conversations WHERE id = ${admission.conversation.id})`;
+  const conversation = conversationSeq(admission.conversation.id);
   const question = seqOf(conversation, admission.messages.at(-1)!.parentId!);
   const reads = [
     ...seen ? [selectHistory(seen.seq, history)] : [],

@@ -3,7 +3,7 @@ import type { Charge } from "../models/model.ts";
 import type { LapseCause, Outcome } from "../outcome.ts";
 import type { Placeholder } from "../scanning/masking.ts";
 import { activateBranch } from "./branches.ts";
-import { type OwnedId, readOwned } from "./conversations.ts";
+import { conversationSeq, type OwnedId, readOwned } from "./conversations.ts";
 import { type Database, readItems } from "./database/database.ts";
 import { each, jsonBoolean, type Sql, sql, timestamp } from "./database/sql.ts";
 import { insertTurnFindings } from "./findings.ts";
@@ -229,7 +229,7 @@ export async function findLeaseOwner(
 ): Promise<number | undefined> {
   const [row] = await database.read<{ user: number }>(sql`
     SELECT user FROM leases
-    WHERE conversation = (SELECT seq FROM conversations WHERE id = ${conversationId})`);
+    WHERE conversation = ${conversationSeq(conversationId)}`);
   return row?.user;
 }
 
